@@ -1,20 +1,23 @@
 package alert
 
+import "context"
+
 // service is what dqgate knows of one type of channel.
 type service struct {
+	send               func(context.Context, Channel, Digest) error
 	required, optional []string
 }
 
 func serviceOf(channelType string) (service, bool) {
-	webhook := []string{"url"}
+	address := []string{"url"}
 	s, known := map[string]service{
-		"dingtalk": {webhook, []string{"secret", "keyword"}},
-		"feishu":   {webhook, []string{"secret", "keyword"}},
-		"wecom":    {webhook, nil},
-		"slack":    {webhook, nil},
-		"webhook":  {webhook, []string{"secret", "headers"}},
-		"email":    {[]string{"host", "from", "to"}, []string{"port", "tls", "username", "password"}},
-		"sms":      {[]string{"access_key_id", "access_key_secret", "sign_name", "template_code", "to"}, webhook},
+		"dingtalk": {sendDingTalk, address, []string{"secret", "keyword"}},
+		"feishu":   {sendFeishu, address, []string{"secret", "keyword"}},
+		"wecom":    {sendWeCom, address, nil},
+		"slack":    {sendSlack, address, nil},
+		"webhook":  {sendWebhook, address, []string{"secret", "headers"}},
+		"email":    {sendEmail, []string{"host", "from", "to"}, []string{"port", "tls", "username", "password"}},
+		"sms":      {sendSMS, []string{"access_key_id", "access_key_secret", "sign_name", "template_code", "to"}, address},
 	}[channelType]
 	return s, known
 }
