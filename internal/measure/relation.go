@@ -1,0 +1,70 @@
+package measure
+
+import (
+	"errors"
+	"maps"
+	"slices"
+)
+
+// ErrNoFiles is the catalogue's answer when a path or glob matches nothing.
+var ErrNoFiles = errors.New("no files match")
+
+// Ops of relations.
+const (
+	OpTable = "table"
+	OpQuery = "query"
+	OpFiles = "files"
+)
+
+// Name is a table's name, of one or more parts.
+func Name(parts ...string) Expr {
+	names := make([]Expr, len(parts))
+	for i, part := range parts {
+		names[i] = Column{Name: part}.Expr()
+	}
+	return Node("name", "", Type{}, names...)
+}
+
+// Table is a table or view. With final, an engine that merges versions of a row reads only the last.
+func Table(name Expr, final bool) Expr {
+	if final {
+		return Node(OpTable, "final", Type{}, name)
+	}
+	return Node(OpTable, "", Type{}, name)
+}
+
+// UserQuery is the rows of a user's SELECT.
+func UserQuery(sql string) Expr { return Node(OpQuery, "", Type{}, UserSQL(sql)) }
+
+// Files is the rows of the files that a path or glob matches. The format is parquet, csv or json,
+// and the options are the reader's.
+func Files(format, path string, options map[string][]string) Expr {
+	args := []Expr{Literal(Varchar, path)}
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		var values []Expr
+		for _, value := range options[name] {
+			values = append(values, Literal(Varchar, value))
+		}
+		args = append(args, Node("option", name, Type{}, values...))
+	}
+	return Node(OpFiles, format, Type{}, args...)
+}
+
+// PartitionName is what a user's SELECT calls the filtered table.
+const PartitionName = "dq_partition"
+
+// Query is one statement. Shape names its template, which says what the parts mean.
+// Its rows hold the Keys and then the Values.
+type Query struct {
+	Shape        string
+	From, Where  Expr
+	Keys, Values []Expr
+	// Params are further parts that the shape needs.
+	Params []Expr
+	Limit  int
+}
+
+// Listing lists the slice's rows where the condition holds. Without columns it lists them all.
+func Listing(s Slice, condition Expr, limit int, columns ...Expr) Query {
+	return Query{Shape: "listing", From: s.From, Where: And(s.Filter(), condition), Values: columns, Limit: limit}
+}
