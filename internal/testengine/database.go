@@ -39,6 +39,7 @@ func Postgres(t testing.TB) string {
 }
 
 // ClickHouse returns the native DSN of an empty database that is dropped when the test ends.
+// A failed native login (a wrong password, a missing database) brings chDB down: use PrivateClickHouse for that.
 func ClickHouse(t testing.TB) string {
 	t.Helper()
 	return createDatabase(t, fromEnv(t, EnvClickHouse), databaseName(), "SYNC")

@@ -4,10 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
+	"time"
 )
 
 // Shared is the set of servers that this process started for the environment variables to name.
-type Shared struct{ servers []*Server }
+type Shared struct {
+	servers  []*Server
+	closing  chan struct{}
+	watchers sync.WaitGroup
+}
 
 // ProvidePostgres starts a server and sets EnvPostgres, unless that already names one.
 func (s *Shared) ProvidePostgres() error {
@@ -18,7 +24,7 @@ func (s *Shared) ProvidePostgres() error {
 	if err != nil {
 		return err
 	}
-	s.servers = append(s.servers, server)
+	s.keep(server)
 	return os.Setenv(EnvPostgres, server.DSN)
 }
 
@@ -36,7 +42,8 @@ func (s *Shared) ProvideClickHouse() error {
 	if err != nil {
 		return err
 	}
-	s.servers = append(s.servers, shards...)
+	s.keep(shards[0])
+	s.keep(shards[1])
 	if !given {
 		err = errors.Join(os.Setenv(EnvClickHouse, shards[0].DSN), os.Setenv(EnvClickHouseHTTP, shards[0].HTTP))
 	}
@@ -46,8 +53,38 @@ func (s *Shared) ProvideClickHouse() error {
 	return err
 }
 
+// keep starts the server again whenever it dies, so that the test that killed it does not fail all later ones.
+func (s *Shared) keep(server *Server) {
+	if s.closing == nil {
+		s.closing = make(chan struct{})
+	}
+	s.servers = append(s.servers, server)
+	s.watchers.Go(func() {
+		for {
+			select {
+			case <-s.closing:
+				return
+			case <-server.exited:
+			}
+			fmt.Fprintf(os.Stderr, "%s: the server at %s died; a test of failed logins needs a private one\n",
+				time.Now().Format(time.TimeOnly), server.DSN)
+			server.Kill()
+			if err := server.Start(); err != nil {
+				fmt.Fprintln(os.Stderr, err)
+				return
+			}
+		}
+	})
+}
+
 // Close ends the servers and deletes their data.
-func (s *Shared) Close() error { return closeAll(s.servers) }
+func (s *Shared) Close() error {
+	if s.closing != nil {
+		close(s.closing)
+	}
+	s.watchers.Wait()
+	return closeAll(s.servers)
+}
 
 func closeAll(servers []*Server) (err error) {
 	for _, server := range servers {

@@ -1,6 +1,10 @@
 package testengine
 
-import "testing"
+import (
+	"fmt"
+	"regexp"
+	"testing"
+)
 
 func count(dsn, query string) (n int64, err error) {
 	db, err := Open(dsn)
@@ -23,10 +27,13 @@ var engines = []struct {
 	name     string
 	database func(testing.TB) string
 	private  func(testing.TB) *Server
+	named    string
 	create   string
 }{
-	{"postgres", Postgres, PrivatePostgres, "CREATE TABLE t AS SELECT generate_series(1, 3) AS n"},
-	{"clickhouse", ClickHouse, PrivateClickHouse, "CREATE TABLE t ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM numbers(3)"},
+	{"postgres", Postgres, PrivatePostgres, "pg_database WHERE datname = '%s'",
+		"CREATE TABLE t AS SELECT generate_series(1, 3) AS n"},
+	{"clickhouse", ClickHouse, PrivateClickHouse, "system.databases WHERE name = '%s'",
+		"CREATE TABLE t ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM numbers(3)"},
 }
 
 func TestDatabasesAreSeparateAndDropped(t *testing.T) {
@@ -38,9 +45,8 @@ func TestDatabasesAreSeparateAndDropped(t *testing.T) {
 			Exec(t, engine.database(t), engine.create)
 			wantRows(t, first, "t", 3)
 		})
-		if _, err := count(first, "SELECT count(*) FROM t"); err == nil {
-			t.Errorf("%s: the database outlived its test", engine.name)
-		}
+		name := regexp.MustCompile(`test_\w+`).FindString(first)
+		wantRows(t, engine.database(t), fmt.Sprintf(engine.named, name), 0)
 	}
 }
 
