@@ -1,0 +1,2 @@
+sources:
+  shop: duckdb:shop.duckdb
