@@ -28,7 +28,7 @@ const (
 // Node builds an expression.
 func Node(op, text string, typ Type, args ...Expr) Expr {
 	e := Expr{Op: op, Text: text, Type: typ, Args: args}
-	head := op + strconv.Quote(text) + string(typ.Class)
+	head := op + strconv.Quote(text) + string(typ.Class) + strconv.Itoa(typ.Scale)
 	e.key = spell(head, args, Expr.Key)
 	switch {
 	case op == OpVarying:
@@ -126,6 +126,11 @@ func AsFloat(e Expr) Expr {
 	}
 }
 
+// AsDecimal is an integer or decimal with a scale that loses none of its digits.
+func AsDecimal(e Expr, scale int) Expr {
+	return Node("as_decimal", "", Type{Class: Decimal, Precision: 38, Scale: max(scale, 0)}, e)
+}
+
 // AsKey is the value in a form that groups and compares alike on every engine.
 func AsKey(e Expr) Expr {
 	switch e.Type.Class {
@@ -144,6 +149,14 @@ func AsInstant(e Expr, zone string) Expr {
 		return e
 	}
 	return Node("as_instant", zone, Type{Class: Instant}, e)
+}
+
+// AsWallClock is what a clock in the zone shows at an instant. Dates and wall clocks stay as they are.
+func AsWallClock(e Expr, zone string) Expr {
+	if e.Type.Class != Instant {
+		return e
+	}
+	return Node("as_wall_clock", zone, Type{Class: Timestamp}, e)
 }
 
 // Micros counts microseconds since 1970, or since midnight for a time of day. Wall clocks are read as UTC.

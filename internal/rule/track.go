@@ -1,0 +1,264 @@
+package rule
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"dqgate/internal/measure"
+	"dqgate/internal/partition"
+	"dqgate/internal/result"
+)
+
+// shiftCycles is how long a failed level lasts before it is accepted.
+const shiftCycles = 7
+
+// track is the values of one measurement over a table's partitions. T is stored as JSON.
+type track[T any] struct {
+	*Check
+	// Value is this partition's.
+	Value T
+
+	values  string
+	reach   time.Duration
+	measure func(Scope) T
+	loaded  map[int64]*point[T]
+}
+
+// point is a track's value in an earlier partition.
+type point[T any] struct {
+	partition.Partition
+	Value T
+	state pointState
+}
+
+type pointState int
+
+const (
+	held    pointState = iota
+	missing            // no rows, or no record
+	excused            // empty, and either allowed or already blocked for it
+	awaited            // asked for, or failed: see Err
+)
+
+// newTrack measures this partition, and opens the history. What is measured is all that decides the value;
+// terms are all that decides the verdict. The function leaves its errors in the scope that it is given.
+func newTrack[T any](c *Check, what, terms string, reach time.Duration, measure func(Scope) T) *track[T] {
+	t := &track[T]{Check: c, values: c.series(what), reach: reach, measure: measure, loaded: map[int64]*point[T]{}}
+	if t.Value = measure(c.Scope); c.Err() == nil {
+		c.keep(t.values, c.Partition.Start, reach, t.Value)
+	}
+	c.openMarks(digest(t.values, c.Rule.KindName, terms), reach)
+	return t
+}
+
+func (t *track[T]) measurable() bool {
+	return t.Table.HasPast() && !t.Rule.Partition.None() && !t.timeless
+}
+
+// stored is the partition's point as far as the history knows it, or nil.
+func (t *track[T]) stored(at partition.Partition) *point[T] {
+	if p, ok := t.loaded[at.Start.Unix()]; ok {
+		return p
+	}
+	p := &point[T]{Partition: at}
+	var rows int64
+	switch {
+	case t.measurable() && t.World.Remeasure():
+		return nil
+	case t.recall(t.Table.RowsSeries(), at.Start, &rows) && rows == 0:
+		p.state = excused
+	case !t.recall(t.values, at.Start, &p.Value):
+		return nil
+	}
+	t.loaded[at.Start.Unix()] = p
+	return p
+}
+
+// load is the partition's point, measured and kept if the history lacks it.
+func (t *track[T]) load(scheduled time.Time, at partition.Partition) *point[T] {
+	if p := t.stored(at); p != nil {
+		return p
+	}
+	p := &point[T]{Partition: at, state: missing}
+	t.loaded[at.Start.Unix()] = p
+	if t.Table.AllowsEmpty(at.Start) {
+		p.state = excused
+	}
+	if !t.measurable() {
+		return p
+	}
+	view, err := Open(t.World, t.Table, scheduled)
+	if err == nil {
+		view.Slice.Past = true
+		scope := t.Rule.scope(view)
+		p.Value = t.measure(scope)
+		var rows measure.Value
+		if rows, err = t.World.Lookup(view.Slice, measure.Rows()); err == nil && rows.Count() == 0 {
+			return p
+		} else if err == nil {
+			err = scope.Err()
+		}
+	}
+	switch {
+	case err == nil:
+		p.state = held
+		t.keep(t.values, at.Start, t.reach, p.Value)
+	case !errors.Is(err, measure.ErrNoFiles) && !errors.Is(err, errNoColumn):
+		p.state = awaited
+		t.Stop(err)
+	}
+	return p
+}
+
+// baseline returns the accepted points of a baseline, newest first, and the number of its own partitions
+// that are missing. Where fewer than need are usable, earlier ones stand in. Check Err before judging them.
+func (t *track[T]) baseline(b Baseline, group string, need int, usable func(T) bool) (points []*point[T], gaps int) {
+	steps, span := b.steps(t.Check)
+	if span > 1 && b.tag == "" {
+		t.prefetch(b.reach(t.Check))
+	}
+	var step, awaiting, barren int
+	for scheduled, at := range steps {
+		// After an empty partition more may follow: ask for a batch of them, and not for one a round.
+		if step++; step > span && (len(points) >= need || barren > t.patience() || (awaiting > 0 && barren == 0)) {
+			break
+		}
+		if b.tag == "" && t.failedAt(at.Start, group) {
+			barren = 0
+			continue
+		}
+		switch p := t.load(scheduled, at); {
+		case p.state == held && usable(p.Value):
+			points, barren = append(points, p), 0
+		case p.state == awaited:
+			if awaiting++; barren > 0 {
+				barren++
+			}
+		default:
+			if barren++; step <= span && p.state != excused {
+				gaps++
+			}
+		}
+	}
+	return points, gaps
+}
+
+// prefetch reads a window's points with one query, where each would take its own.
+func (t *track[T]) prefetch(reach time.Duration) {
+	for _, series := range []string{t.values, t.Table.RowsSeries()} {
+		_, err := t.World.Points(series, t.Partition.Start.Add(-reach-time.Hour), t.Partition.Start.Add(-time.Second))
+		t.Stop(err)
+	}
+}
+
+// shift is a change of level that was accepted, by a user or by lasting.
+type shift struct {
+	period time.Time
+	standing
+}
+
+// shifts lists the group's accepted changes of level after the period, oldest first.
+func (t *track[T]) shifts(after time.Time, group string) (found []shift) {
+	t.loadMarks(after)
+	for period, m := range t.marks.earlier {
+		if s, ok := m.Groups[group]; ok && period > after.Unix() && (s.Shifted || t.marks.rebased[period]) {
+			found = append(found, shift{period: time.Unix(period, 0), standing: s})
+		}
+	}
+	slices.SortFunc(found, func(a, b shift) int { return a.period.Compare(b.period) })
+	return found
+}
+
+// atNewLevel carries a value from before accepted shifts over to the present level. Scaling it, where
+// dropping it would be simpler, keeps the weekly season: a Saturday is still compared with a Saturday.
+func atNewLevel(value measure.Number, period time.Time, b Baseline, shifts []shift) measure.Number {
+	for _, s := range shifts {
+		expected, breached := s.Expected[b.text]
+		switch {
+		case !breached || !s.period.After(period):
+		case expected.Sign() == 0 || expected.Sign() == -s.Observed.Sign():
+			value = value.Add(s.Observed.Sub(expected))
+		default:
+			value = value.Mul(s.Observed.Div(expected))
+		}
+	}
+	return value
+}
+
+// lasting reports whether a failing value agrees with a failed level that began shiftCycles or more
+// cycles ago, and has failed ever since: in every partition, or in every one of its season.
+func (t *track[T]) lasting(b Baseline, group string, agrees func(earlier T) bool) bool {
+	unit, stride := b.unit, b.count
+	if b.window || b.monthStart || unit == "" {
+		unit, stride = partition.Day, 7
+	}
+	return t.lastingAlong(t.Table.Cycle(), 1, 1, group, agrees) || t.lastingAlong(unit, stride, 2, group, agrees)
+}
+
+func (t *track[T]) lastingAlong(unit partition.Cycle, stride, atLeast int, group string, agrees func(T) bool) bool {
+	began := t.Table.Cycle().Add(t.Partition.Start, -shiftCycles)
+	var failures, unjudged int
+	for scheduled, at := range t.stepsBack(unit, stride) {
+		if _, judged := t.markAt(at.Start); !judged {
+			if p := t.stored(at); unjudged >= t.patience() || (p != nil && p.state == held) {
+				return false
+			}
+			unjudged++
+			continue
+		}
+		if !t.failedAt(at.Start, group) {
+			return false
+		}
+		if failures, unjudged = failures+1, 0; failures >= atLeast && !at.Start.After(began) {
+			p := t.load(scheduled, at)
+			if p.state == held && agrees(p.Value) {
+				return true
+			}
+			// A week's worth covers every season; older failures belong to another level.
+			if began.Sub(at.Start) >= 7*24*time.Hour {
+				return false
+			}
+		}
+	}
+	return false
+}
+
+// settle records a group's judgement. A failure at a lasting level becomes a warning, and is accepted.
+// Expected holds what each breached baseline expected; it may be nil for values that are not numbers.
+func (t *track[T]) settle(res *result.Result, group string, s standing, lasting func() bool) {
+	if res.Status == result.Fail && lasting() {
+		res.Status, s.Shifted = result.Warn, true
+		res.Message += "; the level has shifted, and is accepted from now on"
+	} else if res.Status == result.Fail && t.failedLastTime(group) {
+		res.Message += "; it failed last time too: if this is the new normal, run dqgate approve --rebase"
+	}
+	s.Status = res.Status
+	t.stand(group, s)
+}
+
+func (t *track[T]) failedLastTime(group string) bool {
+	periods := slices.Collect(maps.Keys(t.marks.earlier))
+	return len(periods) > 0 && t.failedAt(time.Unix(slices.Max(periods), 0), group)
+}
+
+// failedGroups lists the groups that have failed lately; one that vanished is in no later value.
+func (t *track[T]) failedGroups() measure.Groups {
+	groups := measure.Groups{}
+	for _, m := range t.marks.earlier {
+		for group := range m.Groups {
+			groups[group] = measure.Number{}
+		}
+	}
+	return groups
+}
+
+// noBaseline is the result where the history is too short to judge.
+func (t *track[T]) noBaseline(message string) result.Result {
+	res := result.Result{Status: result.Pending, Message: message}
+	if !t.measurable() {
+		res.Hint = "without a partition there is no past to measure; the history grows with each run"
+	}
+	return res
+}
