@@ -14,6 +14,36 @@ var ErrNoRun = errors.New("no such run in the history")
 
 // Run reads a whole run by its id, or by a prefix. A prefix that several runs share gives a Refusal.
 func (s *Store) Run(ctx context.Context, id string) (*result.Run, error) {
+	run, err := s.head(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if run.Tables, err = s.tables(ctx, `c.run_id = ?`, run.ID); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+// Outline is Run with brief checks in place of the run's tables, of which a backfill has many.
+func (s *Store) Outline(ctx context.Context, id string) (*result.Run, []Check, error) {
+	run, err := s.head(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	checks, err := selectAs(ctx, s.session, checkRow.check, `SELECT * FROM dq_checks WHERE run_id = ? ORDER BY id`, run.ID)
+	return run, checks, err
+}
+
+// Detail reads the whole of a check.
+func (s *Store) Detail(ctx context.Context, c Check) (*result.Table, error) {
+	table, err := first(s.tables(ctx, `c.id = ?`, c.Cursor))
+	if table == nil && err == nil {
+		err = fmt.Errorf("%w: %q", ErrNoRun, c.RunID)
+	}
+	return table, err
+}
+
+func (s session) head(ctx context.Context, id string) (*result.Run, error) {
 	var rows []struct{ ID, Doc string }
 	if err := s.all(ctx, &rows, `SELECT id, doc FROM dq_runs WHERE id >= ? ORDER BY id LIMIT 2`, id); err != nil {
 		return nil, err
@@ -25,14 +55,7 @@ func (s *Store) Run(ctx context.Context, id string) (*result.Run, error) {
 		return nil, refuse("several runs begin with %q; give more of the id", id)
 	}
 	var run result.Run
-	err := decode(rows[0].Doc, &run)
-	if err != nil {
-		return nil, err
-	}
-	if run.Tables, err = s.tables(ctx, `c.run_id = ?`, rows[0].ID); err != nil {
-		return nil, err
-	}
-	return &run, nil
+	return &run, decode(rows[0].Doc, &run)
 }
 
 // tables reads the checks c that meet a condition, with their results, in the order of their run.

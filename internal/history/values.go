@@ -54,6 +54,23 @@ func (s *Store) Values(ctx context.Context, table string, rule RuleKey, until ti
 	return values, nil
 }
 
+// Blockers lists the results that stopped a partition's latest full run.
+func (s *Store) Blockers(ctx context.Context, p Partition) ([]result.Result, error) {
+	var docs []string
+	err := s.all(ctx, &docs, `SELECT doc FROM dq_results WHERE check_id = ? AND status IN ('fail', 'error') ORDER BY status DESC, ordinal`,
+		p.checkID)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]result.Result, len(docs))
+	for i, doc := range docs {
+		if err := decode(doc, &results[i]); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(results, func(r result.Result) bool { return !r.Blocks() }), nil
+}
+
 // Cell is a result in brief. Its status is empty where the rule did not run.
 type Cell struct {
 	Status result.Status

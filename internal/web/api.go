@@ -1,0 +1,164 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"net/http"
+
+	"dqgate/internal/history"
+	"dqgate/internal/report"
+	"dqgate/internal/result"
+)
+
+// httpStatus turns an exit code into a status. Only leave to go on is a success.
+func httpStatus(exitCode int) int {
+	switch exitCode {
+	case result.ExitOK:
+		return http.StatusOK
+	case result.ExitErrored:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusConflict
+	}
+}
+
+func (s *Server) startRun(w http.ResponseWriter, r *http.Request) error {
+	v, err := params(r, "node", "table", "at", "partition", "trigger", "scheduler_run_id")
+	if err != nil {
+		return err
+	}
+	request := Request{Node: v.Get("node"), Table: v.Get("table"), At: v.Get("at"), Partition: v.Get("partition"), SchedulerRunID: v.Get("scheduler_run_id")}
+	if request.Trigger, err = trigger(cmp.Or(v.Get("trigger"), string(result.Scheduled))); err != nil {
+		return err
+	}
+	if request.Node == "" && request.Table == "" {
+		return BadRequest("give the node or the table to check")
+	}
+	if err := refuseBlankTime(v); err != nil {
+		return err
+	}
+	run, err := s.queue.do(r.Context(), s.Gate.Run, request)
+	if err != nil {
+		return err
+	}
+	s.metrics.runs.WithLabelValues(string(run.Verdict)).Inc()
+	s.Log.Info("run", "id", run.ID, "node", run.Node, "verdict", run.Verdict, "seconds", run.Seconds)
+	return writeRun(w, httpStatus(run.ExitCode()), run)
+}
+
+// refuseBlankTime catches a scheduler's variable that came to nothing, which would otherwise mean now.
+func refuseBlankTime(v map[string][]string) error {
+	for _, key := range []string{"at", "partition"} {
+		if given := v[key]; len(given) > 0 && given[0] == "" {
+			return BadRequest(key + " is empty; leave it out to mean now")
+		}
+	}
+	return nil
+}
+
+// partitionStatus answers a downstream task.
+type partitionStatus struct {
+	Table     string           `json:"table"`
+	Partition string           `json:"partition"`
+	Status    string           `json:"status"`
+	MayRun    bool             `json:"may_run"`
+	RunID     string           `json:"run_id,omitempty"`
+	Approval  *result.Approval `json:"approval,omitempty"`
+}
+
+func (s *Server) status(w http.ResponseWriter, r *http.Request) error {
+	v, err := params(r, "table", "at", "partition")
+	if err != nil {
+		return err
+	}
+	if v.Get("table") == "" {
+		return BadRequest("give the table")
+	}
+	if err := refuseBlankTime(v); err != nil {
+		return err
+	}
+	preview, err := s.Gate.Preview(r.Context(), Request{Table: v.Get("table"), At: v.Get("at"), Partition: v.Get("partition")})
+	if err != nil {
+		return err
+	}
+	state, err := s.Store.Latest(r.Context(), v.Get("table"), preview.Partition)
+	if err != nil {
+		return err
+	}
+	answer := partitionStatus{Table: v.Get("table"), Partition: preview.Partition, Status: "unchecked", MayRun: state.Lets()}
+	exitCode := result.ExitErrored
+	if state != nil {
+		answer.RunID, answer.Approval = state.RunID, state.Approval
+		answer.Status = standing(state.Table.Verdict, state.Approval != nil, state.Rewriting)
+		if answer.MayRun {
+			exitCode = result.ExitOK
+		} else if !state.Rewriting {
+			exitCode = state.Table.ExitCode()
+		}
+	}
+	return writeJSON(w, httpStatus(exitCode), answer)
+}
+
+// standing is a partition's verdict, or what has overtaken it.
+func standing(verdict result.Verdict, approved, rewriting bool) string {
+	switch {
+	case rewriting:
+		return "rewriting"
+	case approved:
+		return "approved"
+	default:
+		return string(verdict)
+	}
+}
+
+func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) error {
+	checks, next, err := s.findChecks(r, s.page("", "").Zone)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, struct {
+		Checks []history.Check `json:"checks"`
+		Next   string          `json:"next,omitempty"`
+	}{checks, next})
+}
+
+func (s *Server) getRun(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.Store.Run(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return writeRun(w, http.StatusOK, run)
+}
+
+func openAPI(w http.ResponseWriter, _ *http.Request) error {
+	text, err := files.ReadFile("assets/openapi.yaml")
+	if err == nil {
+		send(w, http.StatusOK, "text/plain; charset=utf-8", text)
+	}
+	return err
+}
+
+func writeRun(w http.ResponseWriter, code int, run *result.Run) error {
+	var body bytes.Buffer
+	err := report.JSON(&body, run)
+	if err == nil {
+		send(w, code, "application/json", body.Bytes())
+	}
+	return err
+}
+
+func writeJSON(w http.ResponseWriter, code int, value any) error {
+	var body bytes.Buffer
+	err := report.JSONValue(&body, value)
+	if err == nil {
+		send(w, code, "application/json", body.Bytes())
+	}
+	return err
+}
+
+// send takes a whole body, so that a failure midway never goes out under a 200.
+func send(w http.ResponseWriter, code int, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	w.WriteHeader(code)
+	_, _ = w.Write(body) // Only a client that has gone makes this fail.
+}
