@@ -39,12 +39,13 @@ func (s *span) include(values ...*float64) {
 	}
 }
 
-// share is where v lies in the span, from 0 to 1. Halving first keeps the widest spans finite.
+// share is where v lies in the span, from 0 to 1.
 func (s span) share(v float64) float64 {
-	if s.low >= s.high {
-		return 0.5
+	share := (v - s.low) / (s.high - s.low)
+	if math.IsNaN(share) {
+		return 0.5 // The span has no width, or one that overflows.
 	}
-	return min(max((v/2-s.low/2)/(s.high/2-s.low/2), 0), 1)
+	return min(max(share, 0), 1)
 }
 
 // rounded widens the span to round numbers, and returns those.
