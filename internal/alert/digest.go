@@ -125,3 +125,6 @@ func recoveryEntry(now, before *result.Table) Entry {
 	entry.Recovery = &Recovery{Partition: before.Partition, Verdict: before.Verdict}
 	return entry
 }
+
+// JSON is the digest as the history stores it.
+func (d Digest) JSON() []byte { return encode(d) }
