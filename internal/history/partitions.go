@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"dqgate/internal/result"
@@ -36,11 +37,9 @@ const (
 	isStopped = `(verdict NOT IN ('passed', 'warned') OR rewriting_since IS NOT NULL)`
 	isHeld    = `(` + isStopped + ` AND (rewriting_since IS NOT NULL OR NOT ` + isApproved + `))`
 
-	selectPartitions = `
-		SELECT p.table_name, p.label, p.period, p.scheduled_at, p.run_id, p.check_id, p.read_at, p.verdict, p.outcome,
-			p.row_count, p.q_score, p.domain_name, p.weight, p.rewriting_since IS NOT NULL AS rewriting,
-			CASE WHEN p.verdict = 'passed' THEN FALSE ELSE ` + isApproved + ` END AS approved
-		FROM dq_partitions p `
+	partitionColumns = `p.table_name, p.label, p.period, p.scheduled_at, p.run_id, p.check_id, p.read_at, p.verdict, p.outcome,
+		p.row_count, p.q_score, p.domain_name, p.weight, p.rewriting_since IS NOT NULL AS rewriting,
+		CASE WHEN p.verdict = 'passed' THEN FALSE ELSE ` + isApproved + ` END AS approved`
 )
 
 type partitionRow struct {
@@ -71,7 +70,7 @@ func (r partitionRow) partition() Partition {
 }
 
 func (s session) partitions(ctx context.Context, clauses string, args ...any) ([]Partition, error) {
-	return selectAs(ctx, s, partitionRow.partition, selectPartitions+clauses, args...)
+	return selectAs(ctx, s, partitionRow.partition, `SELECT `+partitionColumns+` FROM dq_partitions p `+clauses, args...)
 }
 
 // Partitions lists up to limit of a table's partitions, newest first, from the period until (zero for the newest).
@@ -90,16 +89,37 @@ func (s *Store) Held(ctx context.Context, limit int) (held []Partition, total in
 	return held, total, err
 }
 
+// withNames hops along the index from one table's name to the next, where DISTINCT would read all of it.
+// Its last name is NULL.
+const withNames = `
+	WITH RECURSIVE names (name) AS (
+		SELECT min(table_name) FROM dq_partitions
+		UNION ALL
+		SELECT (SELECT min(table_name) FROM dq_partitions WHERE table_name > name) FROM names WHERE name IS NOT NULL)`
+
 // Tables lists the tables that have a partition's status, by name.
 func (s *Store) Tables(ctx context.Context) (names []string, err error) {
-	// This hops along the index from name to name, where DISTINCT would read all of it.
-	err = s.all(ctx, &names, `
-		WITH RECURSIVE names (name) AS (
-			SELECT min(table_name) FROM dq_partitions
-			UNION ALL
-			SELECT (SELECT min(table_name) FROM dq_partitions WHERE table_name > name) FROM names WHERE name IS NOT NULL)
-		SELECT name FROM names WHERE name IS NOT NULL`)
+	err = s.all(ctx, &names, withNames+` SELECT name FROM names WHERE name IS NOT NULL`)
 	return names, err
+}
+
+// Recent has the newest partitions of every table, up to count of each, oldest first.
+func (s *Store) Recent(ctx context.Context, count int) (map[string][]Partition, error) {
+	partitions, err := selectAs(ctx, s.session, partitionRow.partition, withNames+`,
+		cutoffs AS MATERIALIZED (
+			SELECT name, coalesce((SELECT period FROM dq_partitions WHERE table_name = name ORDER BY period DESC LIMIT 1 OFFSET ?), ?) AS cutoff
+			FROM names)
+		SELECT `+partitionColumns+` FROM cutoffs CROSS JOIN dq_partitions p WHERE p.table_name = name AND p.period >= cutoff`,
+		count-1, time.Time{})
+	recent := map[string][]Partition{}
+	for _, p := range partitions {
+		recent[p.Table] = append(recent[p.Table], p)
+	}
+	for name, list := range recent {
+		slices.SortFunc(list, func(a, b Partition) int { return a.Period.Compare(b.Period) })
+		recent[name] = list[max(0, len(list)-count):]
+	}
+	return recent, err
 }
 
 // LastGood names the newest partition before a period that lets downstream run. If a tag ends at that

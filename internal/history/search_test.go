@@ -65,6 +65,13 @@ func TestValuesAndGridFollowEachPartitionsLatestRun(t *testing.T) {
 		values := must(s.Values(ctx, "orders", keys, day(3), 2))
 		same(t, "values", []any{len(values), values[0].RunID, values[0].Result.Value, values[1].Result.Value}, []any{2, rerun.ID, 20, 3})
 
+		users := runOf(1, result.Pass, 0)
+		users.Tables[0].Name = "users"
+		record(t, s, users)
+		recent := must(s.Recent(ctx, 3))
+		same(t, "recent", []any{len(recent["orders"]), recent["orders"][0].Label, len(recent["users"])}, []any{3, label(2), 1})
+		same(t, "blockers", must(s.Blockers(ctx, recent["orders"][0], 5)), rerun.Tables[0].Results)
+
 		same(t, "grid", must(s.Grid(ctx, must(s.Partitions(ctx, "orders", time.Time{}, 3))[1:])), []GridRow{
 			{keys, []Cell{{Status: result.Pass, Value: new(3.0)}, {Status: result.Fail, Value: new(20.0)}}},
 			{RuleKey{ID: "email", Column: "email"}, []Cell{{Status: result.Pass, Value: new(0.0)}, {}}},

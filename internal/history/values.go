@@ -54,21 +54,25 @@ func (s *Store) Values(ctx context.Context, table string, rule RuleKey, until ti
 	return values, nil
 }
 
-// Blockers lists the results that stopped a partition's latest full run.
-func (s *Store) Blockers(ctx context.Context, p Partition) ([]result.Result, error) {
+// Blockers lists up to limit of the results that stopped a partition's latest full run.
+func (s *Store) Blockers(ctx context.Context, p Partition, limit int) ([]result.Result, error) {
 	var docs []string
 	err := s.all(ctx, &docs, `SELECT doc FROM dq_results WHERE check_id = ? AND status IN ('fail', 'error') ORDER BY status DESC, ordinal`,
 		p.checkID)
 	if err != nil {
 		return nil, err
 	}
-	results := make([]result.Result, len(docs))
-	for i, doc := range docs {
-		if err := decode(doc, &results[i]); err != nil {
+	var blockers []result.Result
+	for ; len(docs) > 0 && len(blockers) < limit; docs = docs[1:] {
+		var r result.Result
+		if err := decode(docs[0], &r); err != nil {
 			return nil, err
 		}
+		if r.Blocks() {
+			blockers = append(blockers, r)
+		}
 	}
-	return slices.DeleteFunc(results, func(r result.Result) bool { return !r.Blocks() }), nil
+	return blockers, nil
 }
 
 // Cell is a result in brief. Its status is empty where the rule did not run.

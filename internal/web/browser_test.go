@@ -25,12 +25,15 @@ type Browser struct {
 }
 
 func chromiumPath(t *testing.T) string {
-	for _, name := range []string{os.Getenv("DQGATE_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+	for _, name := range []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	t.Fatal("these tests need Chromium: install it, or name its program in DQGATE_TEST_CHROMIUM")
+	t.Fatal("these tests need Chromium: run scripts/install-browser.sh")
 	return ""
 }
 

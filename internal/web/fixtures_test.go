@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ type fakeGate struct {
 func (g *fakeGate) Project() (Project, error) { return Project{Tables: g.tables}, g.problem }
 
 func (g *fakeGate) Preview(_ context.Context, r Request) (Preview, error) {
-	return Preview{Partition: r.Partition}, g.problem
+	return Preview{Partition: cmp.Or(r.Partition, label(lastDay)), ScheduledAt: day(lastDay + 1)}, g.problem
 }
 
 func (g *fakeGate) Run(ctx context.Context, r Request) (*result.Run, error)  { return g.run(ctx, r) }

@@ -18,6 +18,7 @@ import (
 const (
 	recentCount  = 30
 	heldCount    = 8
+	heldCountAll = 100
 	mostBlockers = 3
 )
 
@@ -26,6 +27,7 @@ type overview struct {
 	HeldTotal, MoreHeld         int
 	Tables                      []tableSummary
 	Passing, Warning, Unchecked int
+	Expanded                    bool
 	Undelivered                 int
 	Domains                     []domainSummary
 }
@@ -33,7 +35,7 @@ type overview struct {
 type heldPartition struct {
 	history.Partition
 	Blockers []result.Result
-	More     int
+	More     bool
 }
 
 type tableSummary struct {
@@ -52,12 +54,12 @@ type domainSummary struct {
 
 func (s *Server) overview(w http.ResponseWriter, r *http.Request) error {
 	ctx, p := r.Context(), s.page("Overview", "overview")
-	var o overview
-	recent, err := s.recentPartitions(ctx, recentCount)
+	o := overview{Expanded: r.URL.Query().Has("all")}
+	recent, err := s.Store.Recent(ctx, recentCount)
 	if err != nil {
 		return err
 	}
-	if o.Held, o.HeldTotal, err = s.held(ctx, r.URL.Query().Has("all")); err != nil {
+	if o.Held, o.HeldTotal, err = s.held(ctx, o.Expanded); err != nil {
 		return err
 	}
 	if o.Undelivered, err = s.Store.Undelivered(ctx); err != nil {
@@ -84,38 +86,22 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request) error {
 	return render(w, http.StatusOK, "overview", p)
 }
 
-// recentPartitions has each table's newest partitions, oldest first.
-func (s *Server) recentPartitions(ctx context.Context, count int) (map[string][]history.Partition, error) {
-	names, err := s.Store.Tables(ctx)
-	if err != nil {
-		return nil, err
-	}
-	recent := map[string][]history.Partition{}
-	for _, name := range names {
-		if recent[name], err = s.Store.Partitions(ctx, name, time.Time{}, count); err != nil {
-			return nil, err
-		}
-		slices.Reverse(recent[name])
-	}
-	return recent, nil
-}
-
 func (s *Server) held(ctx context.Context, all bool) (held []heldPartition, total int, err error) {
 	limit := heldCount
 	if all {
-		limit = 200
+		limit = heldCountAll
 	}
 	partitions, total, err := s.Store.Held(ctx, limit)
 	if err != nil {
 		return nil, 0, err
 	}
 	for _, p := range partitions {
-		blockers, err := s.Store.Blockers(ctx, p)
+		blockers, err := s.Store.Blockers(ctx, p, mostBlockers+1)
 		if err != nil {
 			return nil, 0, err
 		}
 		shown := min(len(blockers), mostBlockers)
-		held = append(held, heldPartition{p, blockers[:shown], len(blockers) - shown})
+		held = append(held, heldPartition{p, blockers[:shown], len(blockers) > shown})
 	}
 	return held, total, nil
 }

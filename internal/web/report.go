@@ -5,12 +5,13 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"slices"
 
 	"dqgate/internal/report"
 	"dqgate/internal/result"
 )
 
-// wholeRun is every table of a run. A table of which several partitions were checked has a grid.
+// wholeRun is every table of a run, worst first. A table of which several partitions were checked has a grid.
 type wholeRun struct {
 	Head   runView
 	Grids  []grid
@@ -24,6 +25,8 @@ func viewRun(p page, run *result.Run) wholeRun {
 	for _, t := range run.Tables {
 		v.Tables = append(v.Tables, viewTable(p, t, false))
 	}
+	order := []result.Verdict{result.NodeFailed, result.Blocked, result.Errored, result.Warned, result.Passed}
+	slices.SortStableFunc(v.Tables, func(a, b tableView) int { return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict) })
 	return v
 }
 

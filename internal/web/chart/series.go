@@ -102,13 +102,18 @@ func (s Series) limit(p *plot, class string, band func(Point) *result.Band) {
 	}
 }
 
+// shade outlines each stretch of partitions that have a band: along its top, and back along its bottom.
 func (s Series) shade(p *plot) {
-	var outline []vertex
-	for i, pt := range s.Points {
-		if pt.Fail != nil {
-			low, high := cmp.Or(pt.Fail.Low, &p.values.low), cmp.Or(pt.Fail.High, &p.values.high)
-			left, right := s.x(i)-s.width()/2, s.x(i)+s.width()/2
-			outline = append(outline, vertex{left, low}, vertex{left, high}, vertex{right, high}, vertex{right, low}, vertex{})
+	var outline, bottom []vertex
+	for i, pt := range append(slices.Clone(s.Points), Point{}) {
+		if pt.Fail == nil {
+			slices.Reverse(bottom)
+			outline, bottom = append(append(outline, bottom...), vertex{}), nil
+			continue
+		}
+		for _, x := range []float64{s.x(i) - s.width()/10, s.x(i) + s.width()/10} {
+			outline = append(outline, vertex{x, cmp.Or(pt.Fail.High, &p.values.high)})
+			bottom = append(bottom, vertex{x, cmp.Or(pt.Fail.Low, &p.values.low)})
 		}
 	}
 	p.path("band", outline)
