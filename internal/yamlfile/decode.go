@@ -14,7 +14,20 @@ import (
 // A target of type *Node receives the node itself, to be decoded later.
 func Decode(n *Node, target any) Problems {
 	var d decoder
-	d.decode(n, reflect.ValueOf(target).Elem(), place{name: "this", key: n})
+	d.decode(n, reflect.ValueOf(target).Elem(), place{name: "the file", key: n})
+	return d.problems
+}
+
+// DecodeShared is Decode for several structs whose keys share one mapping. A key that two of them have goes to the first.
+func DecodeShared(n *Node, name string, targets ...any) Problems {
+	var d decoder
+	var structs []reflect.Value
+	for _, target := range targets {
+		structs = append(structs, reflect.ValueOf(target).Elem())
+	}
+	if n.Kind != Invalid {
+		d.object(n, place{name: name, key: n}, structs...)
+	}
 	return d.problems
 }
 
@@ -64,7 +77,7 @@ func (d *decoder) decode(n *Node, v reflect.Value, at place) {
 	case kind == reflect.Map && (n.Kind == Mapping || n.Kind == Null):
 		d.entries(n, v, at)
 	case kind == reflect.Map || kind == reflect.Struct:
-		d.object(n, v, at)
+		d.object(n, at, v)
 	default:
 		d.scalar(n, v, at)
 	}
@@ -91,48 +104,65 @@ func (d *decoder) entries(n *Node, v reflect.Value, at place) {
 	}
 }
 
-func (d *decoder) object(n *Node, v reflect.Value, at place) {
-	var fields []field
-	if v.Kind() == reflect.Struct {
-		fields = fieldsOf(v.Type())
+// slot is a field of one struct value.
+type slot struct {
+	field
+	value reflect.Value
+}
+
+func (d *decoder) object(n *Node, at place, structs ...reflect.Value) {
+	var slots []slot
+	for _, v := range structs {
+		if v.Kind() == reflect.Struct {
+			for _, f := range fieldsOf(v.Type()) {
+				slots = append(slots, slot{f, v.FieldByIndex(f.index)})
+			}
+		}
 	}
-	short := slices.IndexFunc(fields, func(f field) bool { return f.short })
+	short := slices.IndexFunc(slots, func(s slot) bool { return s.short })
 	switch {
 	case n.Kind == Mapping:
-		d.keys(n, v, fields)
+		d.keys(n, slots)
 	case short >= 0:
-		d.decode(n, v.FieldByIndex(fields[short].index), place{at.name, at.key, fields[short].enum})
+		d.decode(n, slots[short].value, place{at.name, at.key, slots[short].enum})
 	default:
 		d.misshapen(n, fmt.Sprintf("%s takes keys with values, not %s", at.name, n.Kind), "")
 	}
 }
 
-func (d *decoder) keys(n *Node, v reflect.Value, fields []field) {
-	given := make([]*Node, len(fields))
+func (d *decoder) keys(n *Node, slots []slot) {
+	given := make([]*Node, len(slots))
 	var suggestions []string
 	for _, pair := range n.Pairs {
-		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.name, pair.Key.Text) })
+		i := slices.IndexFunc(slots, func(s slot) bool { return strings.EqualFold(s.name, pair.Key.Text) })
 		switch {
 		case i < 0:
-			suggestions = append(suggestions, d.unknownKey(pair, v.Type()))
+			suggestions = append(suggestions, d.unknownKey(pair, slots))
 		case given[i] != nil:
 			d.problems = append(d.problems, repeatedKey(pair.Key, given[i]))
 		default:
 			given[i] = pair.Key
-			d.decode(pair.Value, v.FieldByIndex(fields[i].index), place{fields[i].name, pair.Key, fields[i].enum})
+			d.decode(pair.Value, slots[i].value, place{slots[i].name, pair.Key, slots[i].enum})
 		}
 	}
-	for i, f := range fields {
-		if f.required && given[i] == nil && !slices.Contains(suggestions, Suggest(f.name, []string{f.name})) {
-			d.complain(n, f.name+" is missing", f.doc)
+	for i, s := range slots {
+		// A misspelt key is one mistake, not two.
+		if s.required && given[i] == nil && !slices.Contains(suggestions, Suggest(s.name, []string{s.name})) {
+			d.complain(n, s.name+" is missing", s.doc)
 		}
 	}
 }
 
-// unknownKey reports a key that the struct lacks, and returns the suggestion that it made.
-func (d *decoder) unknownKey(pair Pair, t reflect.Type) (hint string) {
+// unknownKey reports a key that has no slot, and returns the suggestion that it made.
+func (d *decoder) unknownKey(pair Pair, slots []slot) (hint string) {
+	var known []string
+	for _, s := range slots {
+		if !slices.Contains(known, s.name) {
+			known = append(known, s.name)
+		}
+	}
 	key := pair.Key
-	hint = Suggest(key.Text, Keys(t))
+	hint = Suggest(key.Text, known)
 	switch {
 	case key.inFlow && pair.Value.Kind == Null && pair.Value.Text == "":
 		d.misshapen(key, "this is not key: value", "within { }, a comma ends a value; put quotes around one that holds a comma, and [ ] around a list")
@@ -169,7 +199,11 @@ func (d *decoder) scalar(n *Node, v reflect.Value, at place) {
 	}
 	if readsText(v.Type()) {
 		if err := v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)); err != nil {
-			d.complain(n, at.name+": "+err.Error(), "")
+			hint := ""
+			if n.inFlow && strings.Count(text, "(") > strings.Count(text, ")") {
+				hint = "within { }, a comma ends a value; put quotes around one that holds a comma"
+			}
+			d.complain(n, at.name+": "+err.Error(), hint)
 		}
 	} else if want := setBasic(v, text); want != "" {
 		d.complain(n, at.name+" must be "+want, "")

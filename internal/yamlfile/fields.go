@@ -44,14 +44,6 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
-// Keys returns the keys that a struct takes, in the order of its fields.
-func Keys(t reflect.Type) (keys []string) {
-	for _, f := range fieldsOf(t) {
-		keys = append(keys, f.name)
-	}
-	return keys
-}
-
 // readsText reports whether a type parses itself from a scalar.
 func readsText(t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())

@@ -82,6 +82,33 @@ func (n *Node) Nearest(path string) *Node {
 	return n
 }
 
+// WithText returns a scalar at the node's place, for translating one form of file into another.
+func (n *Node) WithText(text string) *Node {
+	return &Node{Kind: Scalar, Text: text, file: n.file, line: n.line, column: n.column}
+}
+
+// With returns a mapping at the node's place, with the node's keys and this one. A nil value removes the key.
+func (n *Node) With(key string, value *Node) *Node {
+	mapping := &Node{Kind: Mapping, file: n.file, line: n.line, column: n.column}
+	for _, pair := range n.Pairs {
+		if !strings.EqualFold(pair.Key.Text, key) {
+			mapping.Pairs = append(mapping.Pairs, pair)
+		}
+	}
+	if value != nil {
+		mapping.Pairs = append(mapping.Pairs, Pair{value.WithText(key), value})
+	}
+	return mapping
+}
+
+// Word returns the text of a key's value in lower case, or "" if it is absent or no scalar. n may be nil.
+func (n *Node) Word(key string) string {
+	if value := n.Get(key); value != nil && value.Kind == Scalar {
+		return strings.ToLower(value.Text)
+	}
+	return ""
+}
+
 // Position returns where the node starts.
 func (n *Node) Position() Position { return Position{n.file.name, n.line, n.column} }
 

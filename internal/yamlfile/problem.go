@@ -89,6 +89,17 @@ func (ps Problems) Sorted() Problems {
 
 // Suggest returns a hint that names the known word nearest to a wrong one, or else lists the known words.
 func Suggest(wrong string, known []string) string {
+	if nearest, ok := Nearest(wrong, known); ok {
+		return fmt.Sprintf("did you mean %s?", nearest)
+	}
+	if len(known) == 0 {
+		return ""
+	}
+	return "choose from " + strings.Join(known, ", ")
+}
+
+// Nearest returns the known word that a wrong one is most likely a slip for, if any is near enough.
+func Nearest(wrong string, known []string) (string, bool) {
 	wrong = strings.ToLower(wrong)
 	nearest, least := "", min(len(wrong)/2, 3)+1
 	for _, word := range known {
@@ -103,11 +114,5 @@ func Suggest(wrong string, known []string) string {
 			nearest, least = word, distance
 		}
 	}
-	switch {
-	case nearest != "":
-		return fmt.Sprintf("did you mean %s?", nearest)
-	case len(known) == 0:
-		return ""
-	}
-	return "choose from " + strings.Join(known, ", ")
+	return nearest, nearest != ""
 }

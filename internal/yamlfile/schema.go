@@ -5,8 +5,14 @@ import "reflect"
 // Schema is a JSON Schema (draft 7), ready for encoding/json.
 type Schema = map[string]any
 
-// SchemaOf describes what Decode accepts for a type. It leaves the type of a *Node open.
-func SchemaOf(t reflect.Type) Schema { return schemaOf(t, nil) }
+// SchemaOf describes what DecodeShared accepts for the same targets. It leaves the type of a *Node open.
+func SchemaOf(targets ...any) Schema {
+	var fields []field
+	for _, target := range targets {
+		fields = append(fields, fieldsOf(reflect.TypeOf(target).Elem())...)
+	}
+	return objectSchema(fields)
+}
 
 func schemaOf(t reflect.Type, enum []string) Schema {
 	zero := reflect.Zero(t)
@@ -25,7 +31,7 @@ func schemaOf(t reflect.Type, enum []string) Schema {
 	case kind == reflect.Map:
 		return Schema{"type": "object", "additionalProperties": schemaOf(t.Elem(), enum)}
 	case kind == reflect.Struct:
-		return objectSchema(t)
+		return objectSchema(fieldsOf(t))
 	case kind == reflect.Bool:
 		return Schema{"type": "boolean"}
 	case zero.CanInt() || zero.CanUint():
@@ -36,10 +42,13 @@ func schemaOf(t reflect.Type, enum []string) Schema {
 	return Schema{"type": []string{"string", "number", "boolean"}}
 }
 
-func objectSchema(t reflect.Type) Schema {
+func objectSchema(fields []field) Schema {
 	properties, required := Schema{}, []string{}
 	var short Schema
-	for _, f := range fieldsOf(t) {
+	for _, f := range fields {
+		if _, taken := properties[f.name]; taken {
+			continue
+		}
 		property := schemaOf(f.typ, f.enum)
 		if f.doc != "" {
 			property["description"] = f.doc

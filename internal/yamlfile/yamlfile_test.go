@@ -182,7 +182,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestSchema(t *testing.T) {
-	data, err := json.Marshal(SchemaOf(reflect.TypeFor[check]()))
+	data, err := json.Marshal(SchemaOf(&check{}))
 	for _, want := range []string{
 		`"strength":{"description":"How much it matters.","enum":["strong","weak"]}`,
 		`"required":["kind"]`, `"additionalProperties":false`, `"enabled":{"type":"boolean"}`,
