@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"dqgate/internal/history"
 	"dqgate/internal/report"
 	"dqgate/internal/result"
@@ -18,7 +20,7 @@ import (
 const (
 	recentCount  = 30
 	heldCount    = 8
-	heldCountAll = 100
+	heldCountAll = 50
 	mostBlockers = 3
 )
 
@@ -55,14 +57,12 @@ type domainSummary struct {
 func (s *Server) overview(w http.ResponseWriter, r *http.Request) error {
 	ctx, p := r.Context(), s.page("Overview", "overview")
 	o := overview{Expanded: r.URL.Query().Has("all")}
-	recent, err := s.Store.Recent(ctx, recentCount)
-	if err != nil {
-		return err
-	}
-	if o.Held, o.HeldTotal, err = s.held(ctx, o.Expanded); err != nil {
-		return err
-	}
-	if o.Undelivered, err = s.Store.Undelivered(ctx); err != nil {
+	var recent map[string][]history.Partition
+	var reads errgroup.Group
+	reads.Go(func() (err error) { recent, err = s.Store.Recent(ctx, recentCount); return err })
+	reads.Go(func() (err error) { o.Held, o.HeldTotal, err = s.held(ctx, o.Expanded); return err })
+	reads.Go(func() (err error) { o.Undelivered, err = s.Store.Undelivered(ctx); return err })
+	if err := reads.Wait(); err != nil {
 		return err
 	}
 	o.MoreHeld, o.Domains = o.HeldTotal-len(o.Held), domains(recent, p.Zone)
