@@ -46,8 +46,10 @@ type Measure struct {
 	Of   []Expr
 	// Where narrows the rows, and By groups them. Either may be absent.
 	Where, By Expr
-	P         Number
-	Limit     int
+	// Weight, an integer, is summed in place of counting rows by Frequencies and Histogram. It may be absent.
+	Weight Expr
+	P      Number
+	Limit  int
 }
 
 // Of is the measure of the kind on the expressions.
@@ -82,6 +84,9 @@ func (m Measure) spell(word func(Expr) string) string {
 	b.WriteString(word(m.Where))
 	b.WriteByte('/')
 	b.WriteString(word(m.By))
+	if !m.Weight.IsZero() {
+		b.WriteString("*" + word(m.Weight))
+	}
 	if !m.P.IsNull() || m.Limit != 0 {
 		fmt.Fprintf(&b, "/%s/%d", m.P, m.Limit)
 	}

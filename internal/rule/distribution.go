@@ -65,7 +65,7 @@ func (k *Distribution) Judge(t *Turn) {
 			return result.Result{}, err
 		}
 		c.withheld = c.Table.IsSensitive(column.Name)
-		res, err := k.judgeExactly(c, column, accepted)
+		res, err := k.judgeSample(c, column, accepted)
 		res.Limit = "expect " + k.Rule.quantile.name + " " + k.words(k.Rule.limits)
 		return res, err
 	})

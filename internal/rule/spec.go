@@ -36,6 +36,8 @@ var kinds = map[string]func() Kind{
 	"freshness":    func() Kind { return &Freshness{} },
 	"volatility":   func() Kind { return &Volatility{} },
 	"difference":   func() Kind { return &Difference{} },
+	"dynamic":      func() Kind { return &Dynamic{} },
+	"drift":        func() Kind { return &Drift{} },
 	"reconcile":    func() Kind { return &Reconcile{} },
 	"schema":       func() Kind { return &Schema{} },
 	"leakage":      func() Kind { return &Leakage{} },

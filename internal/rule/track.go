@@ -31,6 +31,8 @@ type point[T any] struct {
 	partition.Partition
 	Value T
 	state pointState
+	// scheduled is set by load.
+	scheduled time.Time
 }
 
 type pointState int
@@ -79,9 +81,10 @@ func (t *track[T]) stored(at partition.Partition) *point[T] {
 // load is the partition's point, measured and kept if the history lacks it.
 func (t *track[T]) load(scheduled time.Time, at partition.Partition) *point[T] {
 	if p := t.stored(at); p != nil {
+		p.scheduled = scheduled
 		return p
 	}
-	p := &point[T]{Partition: at, state: missing}
+	p := &point[T]{Partition: at, state: missing, scheduled: scheduled}
 	t.loaded[at.Start.Unix()] = p
 	if t.Table.AllowsEmpty(at.Start) {
 		p.state = excused

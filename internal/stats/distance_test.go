@@ -98,7 +98,7 @@ func TestAndersonOfManyValuesIsClose(t *testing.T) {
 }
 
 func TestRecompute(t *testing.T) {
-	got, err := Recompute(result.Drift{Measure: DeltaMiss, BaselineRows: 99, BaselineMissing: 1, Rows: 80, NonFinite: 10, Missing: 10})
+	got, err := Recompute(result.Drift{Measure: DeltaMiss, Bins: []result.Bin{{P: 0.01, Q: 0.1}, {P: 0.99, Q: 0.9}}})
 	if near(t, "delta_miss", got, 0.09, 1e-12); err != nil {
 		t.Error(err)
 	}

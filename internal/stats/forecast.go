@@ -12,8 +12,9 @@ type Point struct {
 	// Age is how many cycles ago it was measured, at least 1.
 	Age   int
 	Value float64
-	// NewLevel says that the series was accepted to have moved to this value for good.
-	NewLevel bool
+	// NewLevel says that the series was accepted to have moved to this value for good, and NewPhase that only this
+	// phase of its season has.
+	NewLevel, NewPhase bool
 }
 
 // Forecaster says what kind of series is forecast, and how wide its band is.
@@ -77,23 +78,29 @@ func (f Forecaster) period(points []Point) int {
 func (f Forecaster) levelled(points []Point) []Point {
 	points = slices.Clone(points)
 	for i, shift := range points {
-		if !shift.NewLevel || i == 0 {
+		if !shift.NewLevel && !shift.NewPhase || i == 0 {
 			continue
 		}
 		before := make([]Point, i)
 		for j, p := range points[:i] {
 			before[j] = Point{Age: p.Age - shift.Age, Value: p.Value}
 		}
-		expected := f.Forecast(before).Expected
+		expected, period := f.Forecast(before).Expected, f.period(before)
 		for j := range i {
-			if expected != 0 && shift.Value/expected >= 0 {
-				points[j].Value *= shift.Value / expected
-			} else {
-				points[j].Value += shift.Value - expected
+			if shift.NewLevel || before[j].Age%period == 0 {
+				points[j].Value = Carry(points[j].Value, expected, shift.Value)
 			}
 		}
 	}
 	return points
+}
+
+// Carry moves a value from one level to another: in proportion where that makes sense, and otherwise by their difference.
+func Carry(value, from, to float64) float64 {
+	if from != 0 && to/from >= 0 {
+		return value * (to / from)
+	}
+	return value + (to - from)
 }
 
 // intermittent deals with zeros. Phases of the season that are usually zero, such as weekends, are set apart from the

@@ -11,7 +11,10 @@ import (
 // Recompute gives a drift value from its record alone. Rules take their own value from here too, so the two agree.
 func Recompute(d result.Drift) (float64, error) {
 	if d.Measure == DeltaMiss {
-		return missingShare(d.Missing, d.Rows+d.NonFinite) - baselineMissingShare(d), checkRecord(d, d.Rows+d.NonFinite+d.Missing > 0)
+		if err := checkRecord(d, len(d.Bins) > 0); err != nil {
+			return 0, err
+		}
+		return d.Bins[0].Q - d.Bins[0].P, nil // the first bin is NULL
 	}
 	if !NeedsOrder(d.Measure) {
 		known := d.Measure == PSI || d.Measure == KL || d.Measure == JSD
@@ -29,18 +32,6 @@ func checkRecord(d result.Drift, complete bool) error {
 		return fmt.Errorf("the record does not hold what %q is computed from", d.Measure)
 	}
 	return nil
-}
-
-func missingShare(missing, present int64) float64 {
-	return float64(missing) / float64(max(missing+present, 1))
-}
-
-// baselineMissingShare prefers the recorded bin, which holds the share after robust weighting.
-func baselineMissingShare(d result.Drift) float64 {
-	if len(d.Bins) > 0 {
-		return d.Bins[0].P
-	}
-	return missingShare(d.BaselineMissing, d.BaselineRows+d.BaselineNonFinite)
 }
 
 // Finite holds an infinite value at the largest float, which JSON can carry and which breaches every limit.
@@ -75,7 +66,7 @@ func recorded(buckets [][3]float64) Curve {
 }
 
 // shapeCells is how many cells a record keeps to show the shape of a distribution.
-const shapeCells = 10
+const shapeCells = 20
 
 // Record reduces two curves to a few points each, chosen so that w1, ks or ad has the same value on them. The curves
 // stand for samples of n and m values.

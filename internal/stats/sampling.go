@@ -13,6 +13,16 @@ import (
 // Tally counts sampled rows that were each drawn with probability 1/w: their number, Σw and Σw².
 type Tally struct{ Rows, Weight, Squares float64 }
 
+// Plus is the tally of both sets of rows.
+func (t Tally) Plus(o Tally) Tally {
+	return Tally{t.Rows + o.Rows, t.Weight + o.Weight, t.Squares + o.Squares}
+}
+
+// Minus is the tally of the rows that are not among some of them.
+func (t Tally) Minus(some Tally) Tally {
+	return Tally{max(0, t.Rows-some.Rows), max(0, t.Weight-some.Weight), max(0, t.Squares-some.Squares)}
+}
+
 // variance is the sampling variance of Weight. A row that was certain to be drawn adds none.
 func (t Tally) variance() float64 { return max(0, t.Squares-t.Weight) }
 

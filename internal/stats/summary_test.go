@@ -172,6 +172,10 @@ func TestDriftStaysWithinItsErrorBounds(t *testing.T) {
 					if size.days == 1 && rounds > s.rounds || len(summary) > 1500 {
 						t.Errorf("%d rounds and %d buckets", rounds, len(summary))
 					}
+					var stored Summary
+					if text, _ := summary.MarshalText(); stored.UnmarshalText(text) != nil || !slices.Equal(stored, summary) || len(text) > 40000 {
+						t.Errorf("the summary did not come back from its %d bytes", len(text))
+					}
 					slices.Sort(values)
 					if sorted, _ := summarise(t, values); !slices.Equal(sorted, summary) {
 						t.Error("the order of the rows changed the summary")
