@@ -30,6 +30,8 @@ var typos = sync.OnceValue(func() []typo {
 			`write it as in "[0, 10)" or '[a-z]+'`},
 		{regexp.MustCompile(value + `([>|!*%@` + "`" + `])(?:[^\s+\w-]|\s*[\d-]|\s*[,}\]])`), "this value needs quotes, since it starts with a sign that YAML reserves",
 			`write it as in ">= 0" or "*"`},
+		{regexp.MustCompile(`^[ -]*(?:\w+|\{[^"']*): +("[^"]*"|'[^']*') *[^\s,}\]#'"]`), "text follows the closing quote",
+			`put the whole value in the other kind of quotes, as in '"Order ID" > 0'`},
 		{regexp.MustCompile(value + `"[^"]*?(\\[^"\\/nt])`), "a backslash in double quotes starts an escape", `use single quotes, as in '\d+'`},
 	}
 })
@@ -58,6 +60,8 @@ func plainTypo(text string, inFlow bool) (message, hint string) {
 		return "this is a full-width or non-breaking space", "replace it with a plain space"
 	case strings.IndexAny(text, "｛［【") == 0:
 		return "this is a full-width bracket", "type a plain one, or put quotes around the value that holds it"
+	case strings.Contains(text, ": "):
+		return "this value runs on into another key", "check the indentation of the next line, or add a comma; if the colon is meant, put quotes around the value"
 	case inFlow && strings.ContainsAny(text, "，、"):
 		return "this holds a full-width comma", "type a plain comma, or put quotes around the value that holds it"
 	}
