@@ -61,7 +61,7 @@ func plainTypo(text string, inFlow bool) (message, hint string) {
 	case strings.IndexAny(text, "｛［【") == 0:
 		return "this is a full-width bracket", "type a plain one, or put quotes around the value that holds it"
 	case strings.Contains(text, ": "):
-		return "this value runs on into another key", "check the indentation of the next line, or add a comma; if the colon is meant, put quotes around the value"
+		return "this value runs on into another key", "check the indentation, or add a comma; if the colon is meant, put quotes around the value"
 	case inFlow && strings.ContainsAny(text, "，、"):
 		return "this holds a full-width comma", "type a plain comma, or put quotes around the value that holds it"
 	}

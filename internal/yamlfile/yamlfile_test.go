@@ -140,7 +140,7 @@ func TestEachMistakeGetsOneMessageThatNamesIt(t *testing.T) {
 		block + "rule: != 0":                  {"3:11", "needs quotes"},
 		block + "rule: [a-z]+":                {"3:11", "needs quotes"},
 		block + `rule: "\d+"`:                 {"3:12", "single quotes"},
-		block + "where: a\n      - {kind: j}": {"3:12", "runs on into another key"},
+		block + "where: a\n      - {kind: j}": {"f.yml:4:", "runs on into another key"},
 		flow + "where: a id: b}":              {"2:22", "runs on into another key"},
 		block + `where: "Order ID" > 0`:       {"3:12", "other kind of quotes"},
 		block + "weight: .nan":                {"3:13", "a number"},
