@@ -128,3 +128,9 @@ func Readable(e Expr) Expr {
 	}
 	return AsKey(e)
 }
+
+// Float64 reads a driver's 64-bit float as it is.
+func Float64(cell any) (float64, bool) {
+	f, ok := plain(cell).(float64)
+	return f, ok
+}

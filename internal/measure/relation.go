@@ -3,7 +3,9 @@ package measure
 import (
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // ErrNoFiles is the catalogue's answer when a path or glob matches nothing.
@@ -36,6 +38,19 @@ func Table(name Expr, final bool) Expr {
 // UserQuery is the rows of a user's SELECT.
 func UserQuery(sql string) Expr { return Node(OpQuery, "", Type{}, UserSQL(sql)) }
 
+var fileFormats = map[string]string{".parquet": "parquet", ".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
+
+// FileFormat is parquet, csv, json or empty, by the file's suffix, which it returns too.
+func FileFormat(path string) (format, suffix string) {
+	suffix = filepath.Ext(path)
+	extension := suffix
+	if strings.EqualFold(suffix, ".gz") || strings.EqualFold(suffix, ".zst") {
+		extension = filepath.Ext(strings.TrimSuffix(path, suffix))
+		suffix = extension + suffix
+	}
+	return fileFormats[strings.ToLower(extension)], suffix
+}
+
 // Files is the rows of the files that a path or glob matches. The format is parquet, csv or json,
 // and the options are the reader's.
 func Files(format, path string, options map[string][]string) Expr {
@@ -62,6 +77,11 @@ type Query struct {
 	// Params are further parts that the shape needs.
 	Params []Expr
 	Limit  int
+}
+
+// FromUser reports whether the query holds SQL that a user wrote.
+func (q Query) FromUser() bool {
+	return slices.ContainsFunc(slices.Concat(q.Keys, q.Values, q.Params, []Expr{q.From, q.Where}), func(e Expr) bool { return e.Has(OpUserSQL) })
 }
 
 // Listing lists the slice's rows where the condition holds. Without columns it lists them all.

@@ -1,6 +1,9 @@
 package measure
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Slice is the rows that a measure is taken over: one partition of a relation, or all of it.
 type Slice struct {
@@ -17,6 +20,8 @@ type Slice struct {
 // Level is one column of a partition: it equals Value or, given Until, lies from Value up to Until.
 type Level struct {
 	Column, Value, Until Expr
+	// Grain is equal for the spans of one cycle, which never overlap.
+	Grain int
 }
 
 // Filter leaves the column bare, so that the engine prunes.
@@ -48,7 +53,7 @@ func (s Slice) Table() string {
 	}
 	for _, level := range s.Levels {
 		b.WriteString(level.Column.Key())
-		b.WriteString(level.Until.Op)
+		b.WriteString(strconv.Itoa(level.Grain))
 	}
 	return b.String()
 }

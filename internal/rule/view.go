@@ -72,16 +72,14 @@ func convertLevel(level partition.Level, column measure.Column) (measure.Level, 
 	case typ.Dated() && level.From.IsZero():
 		return measure.Level{}, errors.New("the value is not a date or a time")
 	case typ.Dated():
-		from, until := typ.Seconds(level.From), typ.Seconds(level.Until)
-		if typ.Class != measure.Date {
-			return measure.Level{Column: bare, Value: measure.NumberLiteral(typ, from), Until: measure.NumberLiteral(typ, until)}, nil
-		}
-		if level.Until.Sub(level.From) < 20*time.Hour {
+		converted := measure.Level{Column: bare, Value: measure.NumberLiteral(typ, typ.Seconds(level.From))}
+		// An hour, a day, a month and a year have the grains 1 to 4, whatever daylight saving does to them.
+		converted.Grain, _ = slices.BinarySearch([]time.Duration{0, 3 * time.Hour, 36 * time.Hour, 40 * 24 * time.Hour}, level.Until.Sub(level.From))
+		if typ.Class == measure.Date && converted.Grain < 2 {
 			return measure.Level{}, errors.New("the value is finer than a day")
 		}
-		converted := measure.Level{Column: bare, Value: measure.NumberLiteral(typ, from)}
-		if level.Until.Sub(level.From) > 36*time.Hour {
-			converted.Until = measure.NumberLiteral(typ, until)
+		if typ.Class != measure.Date || converted.Grain > 2 {
+			converted.Until = measure.NumberLiteral(typ, typ.Seconds(level.Until))
 		}
 		return converted, nil
 	case typ.Numeric():
@@ -155,22 +153,10 @@ func (t *Table) IsSensitive(column string) bool {
 
 // FileFormat is parquet, csv or json where the table is a path, and otherwise empty.
 func FileFormat(table string) string {
-	name := strings.ToLower(table)
-	for _, compression := range []string{".gz", ".zst"} {
-		name = strings.TrimSuffix(name, compression)
+	if format, _ := measure.FileFormat(table); format != "" || !strings.Contains(table, "/") || strings.HasSuffix(table, `"`) {
+		return format
 	}
-	switch filepath.Ext(name) {
-	case ".csv", ".tsv":
-		return "csv"
-	case ".json", ".jsonl", ".ndjson":
-		return "json"
-	case ".parquet":
-		return "parquet"
-	}
-	if strings.Contains(name, "/") && !strings.HasSuffix(name, `"`) {
-		return "parquet"
-	}
-	return ""
+	return "parquet" // a folder, unless its files say otherwise
 }
 
 // IsFile reports whether the table is read from files.
@@ -189,9 +175,6 @@ func (t *Table) Relation(scheduled time.Time) measure.Expr {
 	}
 	if !filepath.IsAbs(name) && !strings.Contains(name, "://") {
 		name = filepath.Join(t.Dir, name)
-	}
-	if format != "csv" {
-		return measure.Files(format, name, nil)
 	}
 	return measure.Files(format, name, t.CSV)
 }

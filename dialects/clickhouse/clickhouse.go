@@ -1,0 +1,146 @@
+// Package clickhouse is the dialect of ClickHouse, over its native protocol or HTTP.
+package clickhouse
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	driver "github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/jmoiron/sqlx"
+
+	"dqgate/dialects"
+	"dqgate/internal/measure"
+)
+
+type dialect struct {
+	dialects.Syntax
+}
+
+// New returns the dialect.
+func New() dialects.Dialect {
+	return dialect{Syntax: dialects.Syntax{Backslashes: true, Quotes: "'\"`", LineComments: []string{"# ", "#!", "//"}}}
+}
+
+func (dialect) Name() string { return "clickhouse" }
+
+func (dialect) Traits() measure.Traits { return measure.Traits{MaxAggregates: 300} }
+
+func (dialect) QuoteName(name string) string { return quote(name, "`") }
+
+func (dialect) QuoteText(text string) string { return quote(text, "'") }
+
+func quote(text, mark string) string {
+	return mark + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), mark, `\`+mark) + mark
+}
+
+// Pattern prints the pattern with its flags spelled out, since here a dot matches a newline by default.
+func (dialect) Pattern(re2 string) (string, error) {
+	re, err := syntax.Parse(re2, syntax.Perl)
+	if err != nil {
+		return "", err
+	}
+	return `^(?:` + re.String() + `)$`, nil
+}
+
+func (dialect) Open(dsn string) (*sqlx.DB, error) {
+	if strings.HasPrefix(dsn, "https:") && !strings.Contains(dsn, "secure") {
+		separator := "?"
+		if strings.Contains(dsn, "?") {
+			separator = "&"
+		}
+		dsn += separator + "secure=true"
+	}
+	options, err := driver.ParseDSN(dsn)
+	if err != nil {
+		return nil, errors.New("the DSN cannot be read: write clickhouse://USER:PASSWORD@HOST:PORT/DATABASE, with the password in ${VAR} or percent-encoded")
+	}
+	if options.DialTimeout == 0 {
+		options.DialTimeout = 10 * time.Second
+	}
+	// The table's own time-out ends a query; the driver's five minutes would end it sooner.
+	if options.ReadTimeout == 0 {
+		options.ReadTimeout = 24 * time.Hour
+	}
+	return sqlx.NewDb(driver.OpenDB(options), "clickhouse"), nil
+}
+
+// Error codes, from ClickHouse's ErrorCodes.cpp.
+var (
+	// Too many queries, socket and network errors, a read-only replica, unreachable shards and Keeper.
+	transientCodes = []int{3, 32, 202, 209, 210, 236, 242, 279, 297, 369, 519, 999}
+	// Mistakes in names, types and syntax, limits and access: their messages quote no row.
+	queryCodes = []int{10, 16, 42, 43, 46, 47, 59, 60, 62, 81, 158, 159, 164, 167, 168, 181, 184, 192, 193, 194, 215, 241, 386, 394, 427, 452, 497, 516}
+)
+
+func (dialect) Explain(err error) *dialects.Fault {
+	var code int
+	var message string
+	if own, ok := errors.AsType[*driver.Exception](err); ok {
+		code, message = int(own.Code), own.Message
+	} else if match := regexp.MustCompile(`(?s)Code: (\d+)\. DB::\w+: (.*)`).FindStringSubmatch(err.Error()); match != nil {
+		code, _ = strconv.Atoi(match[1])
+		message = match[2]
+	} else {
+		return nil
+	}
+	for _, noise := range []string{" In scope ", " in scope ", ": while executing", ": While executing", ": In scope", " (version ", " Expected one of", "\n"} {
+		message, _, _ = strings.Cut(message, noise)
+	}
+	fault := &dialects.Fault{Kind: dialects.InData, Message: message}
+	if slices.Contains(transientCodes, code) {
+		fault.Kind = dialects.Transient
+	} else if slices.Contains(queryCodes, code) {
+		fault.Kind = dialects.InQuery
+	}
+	return fault
+}
+
+func typeOf(native string) measure.Type {
+	typ := measure.Type{Class: measure.Other, Native: native}
+	inner := native
+	for _, wrapper := range []string{"LowCardinality(", "Nullable("} {
+		if rest, ok := strings.CutPrefix(inner, wrapper); ok {
+			inner = strings.TrimSuffix(rest, ")")
+		}
+	}
+	name, arguments, _ := strings.Cut(inner, "(")
+	switch name {
+	case "SimpleAggregateFunction":
+		_, held, _ := strings.Cut(strings.TrimSuffix(arguments, ")"), ", ")
+		return typeOf(held)
+	case "String":
+		typ.Class = measure.Text
+	case "FixedString", "Enum8", "Enum16":
+		typ.Class, typ.Encoded = measure.Text, true
+	case "Bool":
+		typ.Class = measure.Boolean
+	case "UUID":
+		typ.Class = measure.UUID
+	case "Date", "Date32":
+		typ.Class = measure.Date
+	case "Time", "Time64":
+		typ.Class = measure.Time
+	case "DateTime", "DateTime64":
+		if typ.Class = measure.Timestamp; strings.Contains(arguments, "'") {
+			typ.Class = measure.Instant
+		}
+	case "Float32", "Float64":
+		typ.Class, typ.NaN = measure.Float, true
+		typ.Bits, _ = strconv.Atoi(name[len("Float"):])
+	case "Decimal":
+		if _, err := fmt.Sscanf(arguments, "%d, %d", &typ.Precision, &typ.Scale); err == nil {
+			typ.Class = measure.Decimal
+		}
+	default:
+		if _, err := fmt.Sscanf(strings.TrimPrefix(name, "U"), "Int%d", &typ.Bits); err == nil {
+			typ.Class, typ.Unsigned = measure.Integer, name[0] == 'U'
+		}
+	}
+	return typ
+}

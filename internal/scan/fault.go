@@ -1,0 +1,56 @@
+package scan
+
+import (
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"regexp"
+	"strings"
+
+	"dqgate/dialects"
+	"dqgate/internal/measure"
+)
+
+// explain turns a driver's error into a fault whose message holds no value from a row.
+func explain(dialect dialects.Dialect, err error) error {
+	if errors.Is(err, measure.ErrNoFiles) {
+		return err
+	}
+	fault, ok := errors.AsType[*dialects.Fault](err)
+	if !ok {
+		fault = dialect.Explain(err)
+	}
+	if fault == nil {
+		fault = &dialects.Fault{Message: strings.Join(strings.Fields(err.Error()), " ")}
+		if _, network := errors.AsType[net.Error](err); network || errors.Is(err, io.EOF) ||
+			errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn) {
+			fault.Kind = dialects.Transient
+		}
+	}
+	if fault.Kind == dialects.InData {
+		return &dialects.Fault{Message: withoutValues(fault.Message)}
+	}
+	return fault
+}
+
+// withoutValues blanks all from the first quote to the last, since a value may hold quotes, and every number.
+func withoutValues(message string) string {
+	message, _, _ = strings.Cut(message, "\n\n")
+	message = regexp.MustCompile(`(?s)(^|[^\pL])["'].*["']`).ReplaceAllString(message, `$1'…'`)
+	message, _, _ = strings.Cut(message, "\n")
+	return regexp.MustCompile(`(^|[^\pL\d])-?\d[\d.e+-]*`).ReplaceAllString(message, "$1…")
+}
+
+func kindOf(err error) dialects.FaultKind {
+	if fault, ok := errors.AsType[*dialects.Fault](err); ok {
+		return fault.Kind
+	}
+	return dialects.InQuery
+}
+
+// Transient reports whether trying the table again may help.
+func Transient(err error) bool { return kindOf(err) == dialects.Transient || Busy(err) }
+
+// Busy reports whether another process holds a lock that is worth waiting for.
+func Busy(err error) bool { return kindOf(err) == dialects.Busy }

@@ -1,0 +1,22 @@
+{{define "matches"}} regexp_full_match({{.A}}, {{pattern .Text | text}}) {{end}}
+{{define "micros"}} epoch_us({{.A}}) {{end}}
+{{define "hash"}} hash({{each .Args | join ", "}}) {{end}}
+{{define "hash_literal"}} {{.Text}}::UBIGINT {{end}}
+{{define "count_if"}} count_if({{.A}}) {{end}}
+
+{{define "bits_of"}}bit_or(1::UBIGINT << (CAST({{.}} AS BIGINT) & 63)::UBIGINT){{end}}
+{{define "bits_set"}}bit_count(dq_bits){{end}}
+
+{{define "option"}} {{.Text}} = {{if eq (len .Args) 1}}{{.A}}{{else}}[{{each .Args | join ", "}}]{{end}} {{end}}
+{{define "files"}} read_{{.Text}}({{each .Args | join ", "}}) {{end}}
+
+{{define "bytes"}}
+{{if eq .From.Op "files"}} SELECT sum(size) FROM read_blob({{index .From.Args 0 | sql}})
+{{else if eq .From.Op "table"}}
+SELECT count(DISTINCT block) * (SELECT block_size FROM pragma_database_size() WHERE database_name = current_database())
+FROM (SELECT unnest(list_append(additional_block_ids, block_id)) AS block FROM pragma_storage_info({{sql .From | text}}))
+WHERE block >= 0
+{{else}} {{refuse "a query has no table_bytes"}} {{end}}
+{{end}}
+
+{{define "describe"}} DESCRIBE SELECT * FROM {{sql .From}} {{end}}

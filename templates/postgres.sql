@@ -1,0 +1,29 @@
+{{/* The C collation compares bytes, as the other engines do, and is the fastest. */}}
+{{define "as_text"}} (CAST({{.A}} AS TEXT) COLLATE "C") {{end}}
+{{define "as_decimal"}} CAST({{.A}} AS NUMERIC) {{end}}
+{{define "float_literal"}} CAST({{text .Text}} AS DOUBLE PRECISION) {{end}}
+{{define "is_nan"}} ({{.A}} = 'NaN') {{end}}
+{{define "is_finite"}} ({{.A}} NOT IN ('NaN', 'Infinity', '-Infinity')) {{end}}
+{{define "matches"}} ({{.A}} ~ {{pattern .Text | text}}) {{end}}
+
+{{/* Each part's hash seeds the next. */}}
+{{define "hash"}}
+  {{$seed := "0"}}
+  {{range .Args}}
+    {{if eq .Type.Class "integer"}} {{$seed = printf "hashint8extended(%s, %s)" (sql .) $seed}}
+    {{else if eq .Type.Class "string"}} {{$seed = printf "hashtextextended(%s, %s)" (sql .) $seed}}
+    {{else if eq .Type.Class "uuid"}} {{$seed = printf "uuid_hash_extended(%s, %s)" (sql .) $seed}}
+    {{else}} {{$seed = printf "hash_array_extended(ARRAY[%s], %s)" (sql .) $seed}} {{end}}
+  {{end}}
+  {{$seed}}
+{{end}}
+
+{{define "bits_of"}}bit_or(1::BIGINT << ({{.}} & 63)::INT){{end}}
+{{define "bits_set"}}bit_count(dq_bits::BIT(64)){{end}}
+
+{{define "bytes"}}
+{{if ne .From.Op "table"}} {{refuse "a query has no table_bytes"}} {{end}}
+{{$table := printf "%s::regclass" (sql .From | text)}}
+SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+WHERE relkind IN ('r', 'm') AND (oid = {{$table}} OR oid IN (SELECT relid FROM pg_partition_tree({{$table}})))
+{{end}}
