@@ -61,4 +61,8 @@ WHERE name = {{text (last $name).Text}} AND database = {{if gt (len $name) 1}}{{
 {{end}}
 
 {{/* SELECT * would leave out materialized and alias columns. */}}
-{{define "describe"}} DESCRIBE TABLE {{if eq .From.Op "files"}}{{sql .From}}{{else}}{{index .From.Args 0 | sql}}{{end}} {{end}}
+{{define "describe"}} DESCRIBE TABLE {{if has .From.Op (list "files" "addresses")}}{{sql .From}}{{else}}{{index .From.Args 0 | sql}}{{end}} {{end}}
+
+{{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
+{{define "lot"}} bitShiftRight(intHash64(cityHash64(_part, _part_offset, {{.Text}})), 34) {{end}}
+{{define "addresses_alias"}}{{""}}{{end}}

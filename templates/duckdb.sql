@@ -20,3 +20,6 @@ WHERE block >= 0
 {{end}}
 
 {{define "describe"}} DESCRIBE SELECT * FROM {{sql .From}} {{end}}
+
+{{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
+{{define "lot"}} CAST(hash(xor(hash(rowid), hash({{.Text}}))) >> 34 AS BIGINT) {{end}}

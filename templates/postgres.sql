@@ -27,3 +27,6 @@
 SELECT sum(pg_total_relation_size(oid)) FROM pg_class
 WHERE relkind IN ('r', 'm') AND (oid = {{$table}} OR oid IN (SELECT relid FROM pg_partition_tree({{$table}})))
 {{end}}
+
+{{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
+{{define "lot"}} (hashtidextended(ctid, {{.Text}}) & 1073741823) {{end}}

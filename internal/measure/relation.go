@@ -76,6 +76,8 @@ type Query struct {
 	Keys, Values []Expr
 	// Params are further parts that the shape needs.
 	Params []Expr
+	// Weight is summed in place of counting rows, by the shapes that allow for it. It may be absent.
+	Weight Expr
 	Limit  int
 }
 

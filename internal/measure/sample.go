@@ -16,7 +16,10 @@ func Drawn(weight Expr, seed int64) Expr {
 	return Compare(Arithmetic(lot(seed), "*", weight), "<", IntLiteral(drawRange))
 }
 
-func lot(seed int64) Expr { return Node("lot", strconv.FormatInt(seed, 10), BigInt) }
+// OpLot is the op of the number that a row draws.
+const OpLot = "lot"
+
+func lot(seed int64) Expr { return Node(OpLot, strconv.FormatInt(seed, 10), BigInt) }
 
 // Addresses is a relation that can be described only if Drawn works on the one given.
 func Addresses(from Expr) Expr { return Node("addresses", "", Type{}, from, lot(0)) }

@@ -95,7 +95,10 @@ func batchKey(c column, serial int) string {
 }
 
 // filtersRows reports whether a measure of the shared scan needs its Where in the statement's own.
-func filtersRows(m measure.Measure) bool { return !m.By.IsZero() || m.Kind == measure.Aggregate }
+// A sample is drawn once for each row there, and not once for each aggregate.
+func filtersRows(m measure.Measure) bool {
+	return !m.By.IsZero() || m.Kind == measure.Aggregate || m.Where.Has(measure.OpLot)
+}
 
 // fused is the column's measure for all of its slices at once.
 func (c column) fused() measure.Measure {
@@ -116,6 +119,7 @@ func (c column) fused() measure.Measure {
 		fused.Of[i] = part(func(m measure.Measure) measure.Expr { return m.Of[i] })
 	}
 	fused.Where = part(func(m measure.Measure) measure.Expr { return m.Where })
+	fused.Weight = part(func(m measure.Measure) measure.Expr { return m.Weight })
 	fused.By = part(func(m measure.Measure) measure.Expr { return m.By })
 	return fused
 }

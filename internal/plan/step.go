@@ -38,7 +38,7 @@ func (p *Planner) step(columns []column) *Step {
 		s.Query.Keys, s.Query.Limit = append(s.Query.Keys, s.by), measure.MaxGroups*len(s.slices)+1
 	}
 	if s.shape.name != sharedScan {
-		s.Query.Where = measure.And(s.Query.Where, m.Where)
+		s.Query.Where, s.Query.Weight = measure.And(s.Query.Where, m.Where), m.Weight
 		s.shape.build(&s.Query, m, len(s.slices))
 		return s
 	}

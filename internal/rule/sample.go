@@ -155,7 +155,7 @@ func (d draw) tally(condition measure.Expr) stats.Tally {
 	sum := func(e measure.Expr) float64 {
 		return float64(d.Get(measure.Of(measure.Sum, measure.When(condition, e))).Count())
 	}
-	return stats.Tally{Rows: rows, Weight: sum(d.weight), Squares: sum(measure.Arithmetic(measure.Widen(d.weight), "*", d.weight))}
+	return stats.Tally{Rows: rows, Weight: sum(d.weight), Squares: sum(measure.Arithmetic(measure.AsFloat(d.weight), "*", d.weight))}
 }
 
 func (c *Check) sampling(strategy string, drawn stats.Tally) *result.Sampling {

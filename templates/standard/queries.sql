@@ -11,7 +11,7 @@ LIMIT {{.}}{{end}}{{end}}
 {{define "over_keys"}}{{with aliases "k" .Keys}}PARTITION BY {{join ", " .}}{{end}}{{end}}
 
 {{/* One row for each distinct value, with its count in dq_n. */}}
-{{define "value_counts"}}SELECT {{template "key_items" .}}{{aliased "v" .Values | join ", "}}, count(*) AS dq_n
+{{define "value_counts"}}SELECT {{template "key_items" .}}{{aliased "v" .Values | join ", "}}, {{with sql .Weight}}sum({{.}}){{else}}count(*){{end}} AS dq_n
 {{template "rows" .}}
 GROUP BY {{template "key_names" .}}{{aliases "v" .Values | join ", "}}{{end}}
 
@@ -102,8 +102,8 @@ LIMIT {{index .Params 0 | sql}}
 
 {{/* The params number the buckets. */}}
 {{define "histogram"}}
-SELECT {{template "key_names" .}}min(dq_v0), max(dq_v0), count(*) FROM (
-SELECT {{template "key_items" .}}{{aliased "v" .Values | join ", "}}, {{aliased "b" .Params | join ", "}}
+SELECT {{template "key_names" .}}min(dq_v0), max(dq_v0), {{if .Weight.IsZero}}count(*){{else}}sum(dq_w){{end}} FROM (
+SELECT {{template "key_items" .}}{{aliased "v" .Values | join ", "}}, {{aliased "b" .Params | join ", "}}{{with sql .Weight}}, {{.}} AS dq_w{{end}}
 {{template "rows" .}}
 ) AS dq_bucketed
 GROUP BY {{template "key_names" .}}{{aliases "b" .Params | join ", "}}

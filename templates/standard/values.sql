@@ -45,3 +45,6 @@
 {{define "table"}} {{.A}} {{end}}
 {{define "query"}} {{.A}} AS dq_query {{end}}
 {{define "files"}} {{refuse "only DuckDB reads files as tables: remove the table's source, or name a table"}} {{end}}
+{{define "head"}} (SELECT * FROM {{.A}}{{with .B}} WHERE {{.}}{{end}} LIMIT {{.Text}}) AS dq_head {{end}}
+{{define "addresses"}} (SELECT {{.B}} AS dq_lot FROM {{.A}}) {{template "addresses_alias"}} {{end}}
+{{define "addresses_alias"}}AS dq_addresses{{end}}
