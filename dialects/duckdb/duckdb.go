@@ -31,7 +31,7 @@ func New() dialects.Dialect { return dialect{Syntax: dialects.Syntax{Quotes: `'"
 func (dialect) Name() string { return "duckdb" }
 
 func (dialect) Traits() measure.Traits {
-	return measure.Traits{MaxAggregates: 500, MatchByValue: true}
+	return measure.Traits{MaxAggregates: 500, MatchByValue: true, Isolation: measure.Locked}
 }
 
 func (dialect) Pattern(re2 string) (string, error) { return re2, nil }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,9 +46,6 @@ func columnsOf(asks []*ask) []column {
 	families := map[string]column{}
 	variants := map[string]int{}
 	for _, a := range asks {
-		if a.err == nil && !isRows(a.measure) || a.err != nil && !errors.Is(a.err, measure.ErrNotYet) {
-			continue
-		}
 		family := fmt.Sprint(a.slice.Table(), a.slice.Past, a.measure.Family())
 		// One slice may be asked for several members of a family; each needs a column of its own.
 		variants[family+a.slice.Key()]++

@@ -34,3 +34,8 @@ func (t *Table) RowsSeries() string { return t.series("rows") }
 func (t *Table) RowsPoint(at partition.Partition, rows int64) Point {
 	return Point{Series: t.RowsSeries(), Period: at.Start, Reach: 400 * 24 * time.Hour, Data: strconv.AppendInt(nil, rows, 10)}
 }
+
+// Uncounted is the built-in rule's result where the partition could not be read.
+func Uncounted(err error) result.Result {
+	return result.Result{ID: NotEmptyID, Kind: NotEmptyID, Strength: result.Strong, Status: result.Error, Message: err.Error()}
+}

@@ -73,7 +73,7 @@ func (s Scope) draw() (d draw, ok bool) {
 // addressable reports whether the relation's rows have addresses to be drawn by. Those of a view or a query have none.
 func (s Scope) addressable() bool {
 	_, err := s.World.Describe(s.Slice.Source, measure.Addresses(s.Slice.From))
-	return err == nil && !slices.ContainsFunc(s.Columns, func(c measure.Column) bool { return globs("rowid", c.Name) })
+	return err == nil && !slices.ContainsFunc(s.Columns, func(c measure.Column) bool { return Globs("rowid", c.Name) })
 }
 
 // mostStrata is how many strata get a rate of their own. Smaller ones share the rate of the whole.

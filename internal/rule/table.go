@@ -15,6 +15,9 @@ import (
 // FileSource names the embedded DuckDB, which reads files as tables.
 const FileSource = "(files)"
 
+// DefaultTimeout is the longest that checking a table may take, unless it says otherwise.
+const DefaultTimeout = 30 * time.Minute
+
 // Table is one document of a rule file.
 type Table struct {
 	Table        partition.Template  `yaml:"table" doc:"A table or view, or a path or glob of Parquet, CSV or JSON Lines files."`

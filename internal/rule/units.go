@@ -45,7 +45,7 @@ func (u InUnit) validate(v *Validation, limits Interval, columns []string) {
 		if isGlob(name) && v.Table.Contract != nil {
 			matching = nil
 			for _, column := range v.Table.Contract.Columns {
-				if globs(name, column.Name) {
+				if Globs(name, column.Name) {
 					matching = append(matching, column.Name)
 				}
 			}

@@ -136,8 +136,8 @@ func (v *Validation) refuseColumns() {
 	}
 }
 
-// globs reports whether the name matches the pattern, whatever the letter case. Only * and ? are special.
-func globs(pattern, name string) bool {
+// Globs reports whether the name matches the pattern, whatever the letter case. Only * and ? are special.
+func Globs(pattern, name string) bool {
 	escape := strings.NewReplacer(`\`, `\\`, `[`, `\[`, "/", "\x00")
 	matched, _ := path.Match(escape.Replace(strings.ToLower(pattern)), strings.ReplaceAll(strings.ToLower(name), "/", "\x00"))
 	return matched

@@ -139,7 +139,7 @@ func (v *View) Expand(name string) ([]measure.Column, error) {
 	if column, err := v.Column(name); err == nil || !isGlob(name) {
 		return []measure.Column{column}, err
 	}
-	matching := slices.DeleteFunc(slices.Clone(v.Columns), func(c measure.Column) bool { return !globs(name, c.Name) })
+	matching := slices.DeleteFunc(slices.Clone(v.Columns), func(c measure.Column) bool { return !Globs(name, c.Name) })
 	if len(matching) == 0 {
 		return nil, fmt.Errorf("no column of %s matches %q", v.Table.Label(), name)
 	}
@@ -148,7 +148,7 @@ func (v *View) Expand(name string) ([]measure.Column, error) {
 
 // IsSensitive reports whether the column's values must not be shown.
 func (t *Table) IsSensitive(column string) bool {
-	return slices.ContainsFunc(t.Sensitive, func(pattern string) bool { return globs(pattern, column) })
+	return slices.ContainsFunc(t.Sensitive, func(pattern string) bool { return Globs(pattern, column) })
 }
 
 // FileFormat is parquet, csv or json where the table is a path, and otherwise empty.

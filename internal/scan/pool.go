@@ -97,6 +97,7 @@ func (p *Pool) Close() {
 	for _, s := range p.sources {
 		if s.db != nil {
 			_ = s.db.Close()
+			s.db = nil
 		}
 	}
 }
