@@ -176,3 +176,11 @@ func TestOpenAPIDescribesWhatIsServed(t *testing.T) {
 		}
 	}
 }
+
+func TestATableShowsItsOwnSubscriptions(t *testing.T) {
+	s := newServer(t, &fakeGate{tables: []Table{{Name: "shop.users"}, {Name: chinese}}}, "")
+	expect(t, ask(s, "GET "+tableLink("shop.users"), ""), http.StatusOK, "值班群", "shop-team")
+	if page := ask(s, "GET "+tableLink(chinese), "").Body.String(); !strings.Contains(page, "值班群") || strings.Contains(page, "shop-team") {
+		t.Errorf("got %s", page)
+	}
+}

@@ -35,7 +35,10 @@ type fakeGate struct {
 	deliver func()
 }
 
-func (g *fakeGate) Project() (Project, error) { return Project{Tables: g.tables}, g.problem }
+func (g *fakeGate) Project() (Project, error) {
+	subscriptions := []alert.Subscription{{To: []string{"值班群"}}, {Tables: []string{"shop.*"}, When: []string{"warn"}, To: []string{"shop-team"}}}
+	return Project{Tables: g.tables, Subscriptions: subscriptions}, g.problem
+}
 
 func (g *fakeGate) Preview(_ context.Context, r Request) (Preview, error) {
 	return Preview{Partition: cmp.Or(r.Partition, label(lastDay)), ScheduledAt: day(lastDay + 1)}, g.problem
@@ -191,7 +194,6 @@ func busyServer(t *testing.T) *Server {
 	for _, name := range []string{chinese, "shop.users", "shop.refunds", markup} {
 		gate.tables = append(gate.tables, Table{
 			Name: name, Source: "warehouse", File: "rules/orders.yml", Partition: "ds=$[yyyy-mm-dd-1]", Nodes: []string{"load_orders"}, Rules: 5,
-			Subscriptions: []alert.Subscription{{To: []string{"值班群"}}},
 		})
 	}
 	s := newServer(t, gate, "")

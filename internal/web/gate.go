@@ -42,8 +42,9 @@ func (b BadRequest) Error() string { return string(b) }
 
 // Project is the rule files in brief.
 type Project struct {
-	Zone   *time.Location
-	Tables []Table
+	Zone          *time.Location
+	Tables        []Table
+	Subscriptions []alert.Subscription
 }
 
 func (p Project) table(name string) *Table {
@@ -53,14 +54,21 @@ func (p Project) table(name string) *Table {
 	return nil
 }
 
+// subscriptions lists those that cover a table. Routing a made-up failure asks the same code that real runs do.
+func (p Project) subscriptions(table string) []alert.Subscription {
+	failure := &result.Run{Trigger: result.Manual, Tables: []result.Table{{Name: table, Verdict: result.NodeFailed}}}
+	return slices.DeleteFunc(slices.Clone(p.Subscriptions), func(s alert.Subscription) bool {
+		return len(alert.Route(failure, make([]alert.Past, 1), []alert.Subscription{{Tables: s.Tables, To: s.To}})) == 0
+	})
+}
+
 // Table is one table's rule file in brief.
 type Table struct {
 	Name, Source, File string
 	// Partition is the expression, or empty for a table that is checked whole.
-	Partition     string
-	Nodes         []string
-	Rules         int
-	Subscriptions []alert.Subscription
+	Partition string
+	Nodes     []string
+	Rules     int
 }
 
 // Preview is the partition that a scheduled time selects.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"dqgate/internal/alert"
 	"dqgate/internal/history"
 	"dqgate/internal/report"
 	"dqgate/internal/result"
@@ -29,11 +30,12 @@ type tablePage struct {
 	Older, Newest string
 	Scores, Rows  template.HTML
 	// Pending is the newest partition in view that an approval would let through.
-	Pending   *history.State
-	Tags      []history.Tag
-	At, Last  string
-	Preview   Preview
-	Complaint error
+	Pending       *history.State
+	Tags          []history.Tag
+	Subscriptions []alert.Subscription
+	At, Last      string
+	Preview       Preview
+	Complaint     error
 }
 
 func (s *Server) tablePage(w http.ResponseWriter, r *http.Request) error {
@@ -54,6 +56,7 @@ func (s *Server) tablePage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if v.File != nil {
+		v.Subscriptions = p.subscriptions(v.Name)
 		v.Preview, v.Complaint = s.Gate.Preview(ctx, Request{Table: v.Name, At: v.At})
 	}
 	p.Data = v
