@@ -27,7 +27,7 @@ type Digest struct {
 	Node           string          `json:"node"`
 	Trigger        result.Trigger  `json:"trigger"`
 	SchedulerRunID string          `json:"scheduler_run_id,omitempty"`
-	ScheduledAt    time.Time       `json:"scheduled_at"`
+	ScheduledAt    time.Time       `json:"scheduled_at,omitzero"`
 	StartedAt      time.Time       `json:"started_at"`
 	Command        *result.Command `json:"command,omitempty"`
 	Error          string          `json:"error,omitempty"`

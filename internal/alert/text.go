@@ -1,10 +1,10 @@
 package alert
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,7 +20,7 @@ func (d Digest) Title() string {
 	case d.Trial:
 		return "[dqgate] Trial message"
 	case len(d.Entries) == 0 || d.Error != "" && d.Entries[0].Recovery != nil:
-		return line("[dqgate] ERROR: the run of %s did not complete", d.subject())
+		return line("[dqgate] ERROR: %s did not complete", d.subject())
 	}
 	first := d.Entries[0]
 	title := fmt.Sprintf("[dqgate] %s: %s %s", strings.ToUpper(first.state()), first.Table, first.Partition)
@@ -31,10 +31,7 @@ func (d Digest) Title() string {
 }
 
 func (d Digest) subject() string {
-	if d.Node != "" {
-		return d.Node
-	}
-	return d.ScheduledAt.Format(time.DateTime)
+	return cmp.Or(d.Node, "a run")
 }
 
 func (e Entry) state() string {
@@ -138,7 +135,10 @@ func (d Digest) footer() string {
 	if len(d.Entries) > 0 {
 		lines = append(lines, d.Entries[0].nextSteps()...)
 	}
-	run := fmt.Sprintf("%s run for %s", d.Trigger, d.ScheduledAt.Format("2006-01-02 15:04 -07:00"))
+	run := string(d.Trigger) + " run"
+	if !d.ScheduledAt.IsZero() {
+		run += " for " + d.ScheduledAt.Format("2006-01-02 15:04 -07:00")
+	}
 	if d.Node != "" {
 		run += ", node " + d.Node
 	}

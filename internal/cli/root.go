@@ -117,6 +117,7 @@ Exit codes:
 		a.testCommand(),
 		a.runCommand(),
 		a.backfillCommand(),
+		a.alertCommand(),
 	)
 	return root
 }
@@ -137,7 +138,7 @@ func (a *app) options(files []string) config.Options {
 }
 
 // openGate loads the project and opens its history, which it creates only for a command that records.
-// Close the gate's History when done.
+// Close the gate's History when done. If only the history failed, the gate comes with the error.
 func (a *app) openGate(ctx context.Context, options config.Options, records bool) (*gate.Gate, error) {
 	project, err := config.Load(options)
 	if err != nil {
@@ -152,7 +153,7 @@ func (a *app) openGate(ctx context.Context, options config.Options, records bool
 	}
 	g := &gate.Gate{Project: project}
 	if g.History, err = open(ctx, project.History); err != nil {
-		return nil, failed(errors.New(g.Redact(err.Error())))
+		return g, failed(errors.New(g.Redact(err.Error())))
 	}
 	return g, nil
 }

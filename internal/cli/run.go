@@ -101,6 +101,11 @@ func triggerFlags(cmd *cobra.Command, request *gate.Request, usual result.Trigge
 func (a *app) check(cmd *cobra.Command, files []string, request gate.Request, text textReport) error {
 	g, err := a.openGate(cmd.Context(), a.options(files), !request.Test)
 	if err != nil {
+		if g != nil && !request.Test {
+			for _, note := range g.AlertNotStarted(cmd.Context(), request, "nothing was checked: "+err.Error()) {
+				a.logf("dqgate: %s", note)
+			}
+		}
 		return err
 	}
 	defer func() { _ = g.History.Close() }()

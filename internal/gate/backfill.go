@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"dqgate/internal/alert"
+	"dqgate/internal/history"
 	"dqgate/internal/partition"
 	"dqgate/internal/result"
 	"dqgate/internal/scan"
@@ -23,6 +25,7 @@ func backfillBatch(cycle partition.Cycle) int {
 // loses only the batch at hand. The whole is the summary, and has the last batch's id.
 func (g *Gate) backfill(ctx context.Context, whole *result.Run, jobs []*job, pool *scan.Pool) {
 	progress := newCounter(jobs, g.Progress)
+	var pasts []alert.Past
 	for len(jobs) > 0 {
 		var batch, rest []*job
 		for _, j := range jobs {
@@ -35,22 +38,28 @@ func (g *Gate) backfill(ctx context.Context, whole *result.Run, jobs []*job, poo
 			ScheduledAt: batch[0].times[len(batch[0].times)-1], StartedAt: time.Now().In(g.Project.Zone)}
 		tables, points := g.checkAll(ctx, batch, pool, progress)
 		if ctx.Err() != nil {
+			// A second backfill would take what is recorded for old news, so it is told now.
+			g.finish(whole)
+			whole.Notes = append(whole.Notes, g.sendUnstored(ctx, whole, pasts)...)
 			whole.Error = fmt.Sprintf("the backfill was interrupted after %d of %d partitions, which are recorded; it is safe to run it again",
 				len(whole.Tables), progress.total)
 			return
 		}
 		run.Tables, whole.ID, whole.Tables = tables, run.ID, append(whole.Tables, tables...)
-		var news *result.Run
+		pasts = append(pasts, g.pasts(ctx, run)...)
+		var summary []history.Alert
 		if jobs = rest; len(jobs) == 0 {
 			g.finish(whole)
-			news = whole
+			summary = g.owed(whole, pasts)
 		}
-		g.record(ctx, run, news, points)
+		g.store(ctx, run, points, summary)
 		if whole.Notes = append(whole.Notes, run.Notes...); run.Error != "" {
 			whole.Error = run.Error
-			return
+			g.finish(whole)
+			break
 		}
 	}
+	g.announce(ctx, whole, pasts)
 }
 
 // counter reports how many partitions have been checked.

@@ -75,7 +75,7 @@ func (g *Gate) Run(ctx context.Context, request Request) (*result.Run, error) {
 	run.Tables, points = g.checkAll(ctx, jobs, pool, newCounter(jobs, g.Progress))
 	pool.Close()
 	if !request.Test {
-		g.record(ctx, run, run, points)
+		g.record(ctx, run, points)
 	}
 	return run, nil
 }
@@ -147,13 +147,14 @@ func (g *Gate) runCommand(ctx context.Context, run *result.Run, jobs []*job, req
 			run.Tables = append(run.Tables, entry)
 			if err := g.History.BeginRewrite(ctx, entry.Name, entry.Partition, entry.Period); err != nil {
 				run.Tables, run.Error = nil, "the command was not run, since the history cannot be written: "+err.Error()
+				run.Notes = append(run.Notes, g.AlertNotStarted(ctx, request, run.Error)...)
 				return false
 			}
 		}
 	}
 	run.Command = new(request.Command(ctx))
 	if run.Command.ExitCode != 0 {
-		g.record(ctx, run, run, nil)
+		g.record(ctx, run, nil)
 		return false
 	}
 	// The rows that the command wrote are not from the future.

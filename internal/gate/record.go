@@ -11,13 +11,20 @@ import (
 // recordTimeout bounds the wait for a history that others hold. It outlasts an interrupt, so that the run is kept.
 const recordTimeout = time.Minute
 
-// record stores a run, whole or not at all. News is what subscribers are told of: the run itself, the whole of
-// a backfill with its last part, or nil.
-func (g *Gate) record(ctx context.Context, run, news *result.Run, points []history.Point) {
+// record stores a run with its alerts, and then sends them.
+func (g *Gate) record(ctx context.Context, run *result.Run, points []history.Point) {
+	g.finish(run)
+	pasts := g.pasts(ctx, run)
+	g.store(ctx, run, points, g.owed(run, pasts))
+	g.announce(ctx, run, pasts)
+}
+
+// store writes a run to the history, whole or not at all.
+func (g *Gate) store(ctx context.Context, run *result.Run, points []history.Point, alerts []history.Alert) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
 	g.finish(run)
-	if err := g.History.Record(ctx, run, points, nil); err != nil {
+	if err := g.History.Record(ctx, run, points, alerts); err != nil {
 		run.Error = "the run could not be recorded: " + err.Error()
 		g.finish(run)
 	}
