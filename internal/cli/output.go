@@ -10,9 +10,10 @@ import (
 
 	"dqgate/internal/report"
 	"dqgate/internal/result"
+	"dqgate/internal/web"
 )
 
-func formats() []string { return []string{"text", "json", "junit", "markdown"} }
+func formats() []string { return []string{"text", "json", "junit", "markdown", "html"} }
 
 // terminalWidth is 0 for a stream that is not a terminal.
 func terminalWidth(w io.Writer) int {
@@ -39,6 +40,8 @@ func (a *app) print(run *result.Run, text textReport) error {
 		return report.JSON(a.stdout, run)
 	case "junit":
 		return report.JUnit(a.stdout, run)
+	case "html":
+		return web.WriteReport(a.stdout, run)
 	case "markdown":
 		return report.Markdown(a.stdout, run)
 	default:

@@ -118,6 +118,7 @@ Exit codes:
 		a.runCommand(),
 		a.backfillCommand(),
 		a.alertCommand(),
+		a.serveCommand(),
 	)
 	return root
 }
