@@ -30,6 +30,8 @@ type app struct {
 	config, source, history string
 	format                  string
 	verbose                 bool
+	// out is the folder for audit files, of the commands that check.
+	out string
 }
 
 // exit is an error that sets the exit code. Any other error means that the command line or a file is wrong.
@@ -112,11 +114,18 @@ Exit codes:
 	choiceFlag(root, flags, &a.format, "format", formats(), "the form of the output")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "list passing rules and fields too")
 	root.AddCommand(
+		a.demoCommand(),
 		a.lintCommand(),
 		a.sqlCommand(),
 		a.testCommand(),
 		a.runCommand(),
 		a.backfillCommand(),
+		a.statusCommand(),
+		a.approveCommand(),
+		a.freezeCommand(),
+		a.historyCommand(),
+		a.pruneCommand(),
+		a.verifyCommand(),
 		a.alertCommand(),
 		a.serveCommand(),
 	)

@@ -87,6 +87,7 @@ func (a *app) checkFlags(cmd *cobra.Command, request *gate.Request, samples int)
 	a.selectionFlags(cmd, request)
 	flags := cmd.Flags()
 	flags.IntVar(&request.Samples, "samples", samples, "show this many failing rows for each rule")
+	flags.Var(filled{&a.out}, "out", "write audit files and their manifest to this folder")
 	flags.BoolVar(&request.Remeasure, "remeasure", false, "read baselines from their partitions, not from the history")
 	flags.IntVar(&request.Concurrency, "concurrency", 4, "check this many tables at once")
 }
@@ -99,6 +100,9 @@ func triggerFlags(cmd *cobra.Command, request *gate.Request, usual result.Trigge
 
 // check runs the gate, prints the run and exits with its verdict.
 func (a *app) check(cmd *cobra.Command, files []string, request gate.Request, text textReport) error {
+	if err := a.checkOut(); err != nil {
+		return err
+	}
 	g, err := a.openGate(cmd.Context(), a.options(files), !request.Test)
 	if err != nil {
 		if g != nil && !request.Test {
@@ -124,6 +128,7 @@ func (a *app) check(cmd *cobra.Command, files []string, request gate.Request, te
 	for _, stage := range g.Project.Skipped {
 		run.Notes = append(run.Notes, fmt.Sprintf("the stage %s is of type %s, and was passed over", stage.Name, stage.Type))
 	}
+	a.writeAudit(g, run)
 	if err := a.print(run, text); err != nil && run.ExitCode() == result.ExitOK {
 		return failed(err)
 	}

@@ -161,7 +161,7 @@ func (p *page) frequencies(rows []ruleRow) {
 				line = append(line, p.statusStyle(markStatuses[m]).Render(share(n, len(row.cells))))
 			}
 		}
-		table = append(table, append(line, valueRange(row.cells)))
+		table = append(table, append(line, valueRange(row.cells, shortValue)))
 	}
 	if len(shown) > 0 {
 		p.hang("  ", columns("l"+strings.Repeat("r", len(marks)), table))
@@ -173,7 +173,7 @@ func (p *page) frequencies(rows []ruleRow) {
 		}
 	}
 	if len(quiet) > 0 {
-		p.wrap("  "+p.green.Render("always passed")+"  ", list(quiet, mostNames))
+		p.wrap("  "+p.green.Render("always passed")+"  ", List(quiet, mostNames))
 	}
 	p.gap()
 }
@@ -184,13 +184,13 @@ func share(n, of int) string {
 }
 
 // valueRange is the least and greatest value, from which a user can choose a limit.
-func valueRange(cells []*result.Result) string {
+func valueRange(cells []*result.Result, format func(result.Result) string) string {
 	valued := slices.DeleteFunc(slices.Clone(cells), func(r *result.Result) bool { return r == nil || r.Value == nil })
 	if len(valued) == 0 {
 		return Absent
 	}
 	byValue := func(a, b *result.Result) int { return cmp.Compare(*a.Value, *b.Value) }
-	low, high := shortValue(*slices.MinFunc(valued, byValue)), shortValue(*slices.MaxFunc(valued, byValue))
+	low, high := format(*slices.MinFunc(valued, byValue)), format(*slices.MaxFunc(valued, byValue))
 	if low == high {
 		return low
 	}

@@ -51,9 +51,10 @@ type junitProblem struct {
 
 // JUnit writes a suite for each partition and a case for each result. Only what stops downstream is a
 // failure or an error, so that a CI server agrees with the exit code.
-func JUnit(w io.Writer, run *result.Run) error { return junit(w, run) }
+func JUnit(w io.Writer, run *result.Run) error { return JUnitOf(w, run) }
 
-func junit(w io.Writer, runs ...*result.Run) error {
+// JUnitOf is JUnit for several runs in one report.
+func JUnitOf(w io.Writer, runs ...*result.Run) error {
 	report := junitReport{junitCounts: junitCounts{Name: "dqgate"}}
 	seconds := 0.0
 	for _, run := range runs {

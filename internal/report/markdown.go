@@ -60,7 +60,7 @@ func (m *markdown) partition(t result.Table) {
 		if len(same) == 1 {
 			m.block("#### %s: %s (%s)", strings.ToUpper(string(r.Status)), Clean(r.ID), subject(r))
 		} else {
-			m.block("#### ERROR: %s", list(namesOf(same, names), mostNames))
+			m.block("#### ERROR: %s", List(namesOf(same, names), mostNames))
 			r = result.Result{Status: r.Status, Message: r.Message, Hint: r.Hint}
 		}
 		m.details(append([]detail{{label: "result", text: message(r)}}, details(r, Options{})...))

@@ -194,8 +194,8 @@ func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, 
 
 func cut(text string, to int) string { return ansi.Truncate(text, to, "…") }
 
-// list joins the first most names, and counts the rest.
-func list(names []string, most int) string {
+// List joins the first most names, and counts the rest.
+func List(names []string, most int) string {
 	if len(names) <= most+1 {
 		return strings.Join(names, ", ")
 	}
@@ -208,4 +208,17 @@ func (o Options) most(digest int) int {
 		return 1 << 30
 	}
 	return digest
+}
+
+// Passage writes a title and a paragraph, either of which may be empty.
+func Passage(w io.Writer, title, text string, opts Options) error {
+	p := newPage(opts)
+	if title != "" {
+		p.line(p.dim.Render("──") + " " + p.bold.Render(title) + " " + p.dim.Render(strings.Repeat("─", max(2, min(p.Width, 80)-width(title)-4))))
+	}
+	if text != "" {
+		p.wrap("", Clean(text))
+	}
+	p.gap()
+	return p.writeTo(w)
 }

@@ -74,7 +74,7 @@ func (p *page) scores(t result.Table) {
 		}
 	}
 	if len(perfect) > 0 {
-		p.wrap(indent, "1.000 in "+list(perfect, 8))
+		p.wrap(indent, "1.000 in "+List(perfect, 8))
 	}
 }
 

@@ -31,7 +31,7 @@ func (p *page) summary(run *result.Run) {
 			}
 		}
 		if len(pending) > 0 {
-			p.wrap(p.status(result.Result{Status: result.Pending}), list(pending, p.most(mostNames)))
+			p.wrap(p.status(result.Result{Status: result.Pending}), List(pending, p.most(mostNames)))
 		}
 		p.scoreRange(partitions)
 	}
@@ -92,10 +92,10 @@ func (p *page) incidents(partitions []result.Table) {
 		p.line("  " + pad(p.verdictStyle(in.first.Verdict).Render(verdictWord(in.first.Verdict))+" ", statusWidth) + when)
 		most := min(len(in.causes), p.most(mostCauses))
 		for _, same := range in.causes[:most] {
-			p.wrap(indent, list(namesOf(same, names), 3)+": "+message(same[0]))
+			p.wrap(indent, List(namesOf(same, names), 3)+": "+message(same[0]))
 		}
 		if rest := slices.Concat(in.causes[most:]...); len(rest) > 0 {
-			p.wrap(indent, "also "+list(namesOf(rest, names), 5))
+			p.wrap(indent, "also "+List(namesOf(rest, names), 5))
 		}
 		in.first.LastGood, in.first.Partial = "", false
 		p.details(indent, tableNotes(in.first))

@@ -62,14 +62,14 @@ func (p *page) table(t result.Table, told map[string]string) {
 			passed = append(passed, r)
 			continue
 		case r.Status == result.Pending:
-			p.wrap(p.status(r), list(namesOf(same, names), p.most(mostNames))+": "+message(r))
+			p.wrap(p.status(r), List(namesOf(same, names), p.most(mostNames))+": "+message(r))
 			continue
 		}
 		p.gap()
 		if len(same) == 1 {
 			p.line(p.status(r) + p.bold.Render(Clean(r.ID)) + "  " + p.dim.Render(subject(r)))
 		} else {
-			p.wrap(p.status(r), p.bold.Render(Plural(len(same), "rule")+" could not be checked:")+" "+list(namesOf(same, names), p.most(5)))
+			p.wrap(p.status(r), p.bold.Render(Plural(len(same), "rule")+" could not be checked:")+" "+List(namesOf(same, names), p.most(5)))
 			r = result.Result{Status: r.Status, Message: r.Message, Hint: r.Hint}
 		}
 		if where, ok := told[r.Message]; ok && r.Status == result.Error {
@@ -134,7 +134,7 @@ func (p *page) passes(passed []result.Result, names map[resultKey]string) {
 			ids[i] = names[keyOf(passed[slices.IndexFunc(passed, func(r result.Result) bool { return r.ID == id })])]
 		}
 	}
-	p.wrap(p.status(passed[0]), list(ids, mostNames))
+	p.wrap(p.status(passed[0]), List(ids, mostNames))
 }
 
 // runNotes writes what concerns the whole run.

@@ -226,9 +226,9 @@ func Conclusion(run *result.Run) string {
 	case run.Verdict == result.NodeFailed:
 		return "Downstream must not run: the command failed."
 	case run.ExitCode() == result.ExitSkip:
-		return "Downstream is skipped: " + list(blockers, 3) + " failed."
+		return "Downstream is skipped: " + List(blockers, 3) + " failed."
 	case run.Verdict == result.Blocked && len(blockers) > 0:
-		return "Downstream must not run: " + list(blockers, 3) + " failed."
+		return "Downstream must not run: " + List(blockers, 3) + " failed."
 	case run.Verdict == result.Blocked:
 		return "Downstream must not run."
 	default:
