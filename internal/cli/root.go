@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -75,11 +76,23 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		ending = exit{code: result.ExitUsage, err: err}
 	}
 	if problems, ok := errors.AsType[config.Problems](ending.err); ok {
-		a.logf("%v", problems)
+		a.logf("%s", withoutLogins(problems, args))
 	} else if ending.err != nil {
-		a.logf("dqgate: %v", ending.err)
+		a.logf("dqgate: %s", withoutLogins(ending.err, args))
 	}
 	return ending.code
+}
+
+// withoutLogins hides the user and password of a DSN that was typed in the wrong place, and so is quoted in an error.
+func withoutLogins(err error, args []string) string {
+	text := err.Error()
+	for _, arg := range args {
+		_, rest, _ := strings.Cut(arg, "://")
+		if login := rest[:strings.LastIndexByte(rest, '@')+1]; strings.Contains(login, ":") {
+			text = strings.ReplaceAll(text, login, "***@")
+		}
+	}
+	return text
 }
 
 func (a *app) root() *cobra.Command {

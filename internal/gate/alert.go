@@ -38,10 +38,8 @@ func (g *Gate) pasts(ctx context.Context, run *result.Run) []alert.Past {
 	for i := range run.Tables {
 		t := &run.Tables[i]
 		pasts[i].Same = check(g.History.Latest(ctx, t.Name, t.Partition))
-		if previous := inRun[t.Name]; previous == nil {
+		if pasts[i].Previous = inRun[t.Name]; pasts[i].Previous == nil {
 			pasts[i].Previous = check(g.History.Previous(ctx, t.Name, t.Period))
-		} else if run.Trigger != result.Backfill { // a backfill's summary lists every partition in trouble
-			pasts[i].Previous = previous
 		}
 		inRun[t.Name] = &alert.Check{Node: run.Node, Trigger: run.Trigger, Table: t}
 	}

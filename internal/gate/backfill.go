@@ -46,7 +46,9 @@ func (g *Gate) backfill(ctx context.Context, whole *result.Run, jobs []*job, poo
 			return
 		}
 		run.Tables, whole.ID, whole.Tables = tables, run.ID, append(whole.Tables, tables...)
-		pasts = append(pasts, g.pasts(ctx, run)...)
+		for _, past := range g.pasts(ctx, run) {
+			pasts = append(pasts, alert.Past{Same: past.Same}) // the summary lists a partition whatever came before it
+		}
 		var summary []history.Alert
 		if jobs = rest; len(jobs) == 0 {
 			g.finish(whole)
