@@ -20,7 +20,7 @@ import (
 
 // workloads lists every workload. Each names its own peers.
 func workloads() []workload {
-	return []workload{largeChecks(), smallChecks(), plantedChecks(), drift()}
+	return []workload{largeChecks(), smallChecks(), plantedChecks(), drift(), longHistory()}
 }
 
 // choice is a flag that picks some of a list of names; by default, all.

@@ -16,6 +16,7 @@ type race struct {
 	workload, engine     string
 	rows, checks, failed int
 	lanes                []lane
+	epilogue             string
 }
 
 type lane struct {
@@ -65,7 +66,10 @@ func runRace(l *lab, w workload, e engine, entrants []contender, repeats int) (r
 			}
 		}
 	}
-	return r, nil
+	if w.epilogue != nil {
+		r.epilogue, err = w.epilogue(trials[len(trials)-1])
+	}
+	return r, err
 }
 
 type measurement struct {

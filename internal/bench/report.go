@@ -15,7 +15,11 @@ func report(races []race, repeats int) string {
 		"| Workload | Engine | Rows | Checks failed | Program | Seconds | Range | Time / dqgate's | Peak MB |",
 		"|---|---|--:|--:|---|--:|--:|--:|--:|",
 	}
+	epilogues := ""
 	for _, r := range races {
+		if r.epilogue != "" {
+			epilogues += "\n" + r.epilogue
+		}
 		heading := fmt.Sprintf("| %s | %s | %d | %d of %d", r.workload, r.engine, r.rows, r.failed, r.checks)
 		for _, l := range r.lanes {
 			lines = append(lines, fmt.Sprintf("%s | %s | %.3f | %.3f–%.3f | %.2f | %.0f |", heading, l.name, median(l.seconds),
@@ -25,7 +29,7 @@ func report(races []race, repeats int) string {
 	}
 	return fmt.Sprintf("%s\n\nMedians of %d whole processes, run in turn on %s/%s with %d cores. Memory is the program's own, "+
 		"without a server's. Every program's findings agreed with dqgate's.\n",
-		strings.Join(lines, "\n"), repeats, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+		strings.Join(lines, "\n"), repeats, runtime.GOOS, runtime.GOARCH, runtime.NumCPU()) + epilogues
 }
 
 func median(values []float64) float64 {

@@ -15,6 +15,8 @@ type workload struct {
 	rules   string
 	engines []string
 	peers   []contender
+	// epilogue measures more on what the last entrant left behind, and returns Markdown.
+	epilogue func(*trial) (string, error)
 }
 
 // contender is a program that does a workload.
