@@ -23,3 +23,16 @@ WHERE block >= 0
 
 {{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
 {{define "lot"}} CAST(hash(xor(hash(rowid), hash({{.Text}}))) >> 34 AS BIGINT) {{end}}
+{{define "describe_rowid"}} DESCRIBE SELECT rowid FROM {{sql .From}} {{end}}
+
+{{/* Sorting distinct hashes takes half the time of a hash table of them, and less memory. */}}
+{{define "repeated_hashes"}}
+{{$hash := index .Values 0 | sql}}
+SELECT DISTINCT {{template "key_names" .}}dq_v0 FROM (
+SELECT {{template "key_names" .}}dq_v0, lag(dq_v0) OVER ({{template "over_keys" .}} ORDER BY dq_v0) AS dq_before FROM (
+SELECT {{template "key_items" .}}{{$hash}} AS dq_v0
+{{template "rows" .}}
+) AS dq_hashes
+) AS dq_sorted
+WHERE dq_v0 = dq_before{{template "limit" .}}
+{{end}}

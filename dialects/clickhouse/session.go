@@ -105,7 +105,7 @@ func (s *session) Describe(ctx context.Context, from measure.Expr, render *templ
 	if err != nil {
 		return nil, err
 	}
-	relation := &measure.Relation{From: from}
+	relation := &measure.Relation{From: from, Columnar: from.Op == measure.OpTable}
 	return relation, s.read(ctx, statement, dialects.Described(relation, func(native string, rest []any) (measure.Type, bool) {
 		return typeOf(native), len(rest) == 0 || rest[0] != "EPHEMERAL"
 	}))

@@ -31,7 +31,7 @@ func New() dialects.Dialect { return dialect{Syntax: dialects.Syntax{Quotes: `'"
 func (dialect) Name() string { return "duckdb" }
 
 func (dialect) Traits() measure.Traits {
-	return measure.Traits{MaxAggregates: 500, MatchByValue: true, Isolation: measure.Locked}
+	return measure.Traits{MaxAggregates: 500, TestByValue: true, Isolation: measure.Locked}
 }
 
 func (dialect) Pattern(re2 string) (string, error) { return re2, nil }
@@ -138,7 +138,16 @@ func (s *session) describe(ctx context.Context, from measure.Expr, render *templ
 	if err != nil {
 		return nil, err
 	}
-	relation := &measure.Relation{From: from}
+	relation := &measure.Relation{From: from, Columnar: s.isColumnar(ctx, from, render)}
 	return relation, s.Read(ctx, dialects.Statement{SQL: statement, FromUser: from.Has(measure.OpUserSQL)},
 		dialects.Described(relation, func(native string, _ []any) (measure.Type, bool) { return typeOf(native), true }))
+}
+
+// isColumnar tells Parquet and stored tables from text files and views, which lack a rowid.
+func (s *session) isColumnar(ctx context.Context, from measure.Expr, render *templates.Renderer) bool {
+	if from.Op != measure.OpTable {
+		return from.Op == measure.OpFiles && from.Text == "parquet"
+	}
+	statement, err := render.Query(measure.Query{Shape: "describe_rowid", From: from})
+	return err == nil && s.Read(ctx, dialects.Statement{SQL: statement}, func(*sqlx.Rows) error { return nil }) == nil
 }

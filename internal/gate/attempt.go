@@ -18,6 +18,9 @@ import (
 // a second one fills the gaps.
 const queriesAtOnce = 2
 
+// connectionCost is how long a query may run before the next one is worth a connection of its own.
+const connectionCost = 25 * time.Millisecond
+
 // attempt is one try at a table: rounds of asking and measuring, until every rule is judged.
 // It is the rules' World.
 type attempt struct {
@@ -28,12 +31,15 @@ type attempt struct {
 	pool    *scan.Pool
 	scanner *scan.Scanner
 	turns   []*turn
+	// direct is set where the table keeps changing, and as few statements as possible must do.
+	direct bool
 
 	relations map[string]described
 	// lost is a transient error of the catalogue, which ends the attempt.
 	lost error
 	// scans counts the queries answered by each source.
 	scans map[string]int
+	memo  map[string]any
 }
 
 type described struct {
@@ -44,7 +50,7 @@ type described struct {
 func (g *Gate) newAttempt(ctx context.Context, j *job, pool *scan.Pool, direct bool) *attempt {
 	a := &attempt{
 		job: j, past: newPast(ctx, g.History, j), Planner: plan.New(pool.Traits, direct),
-		ctx: ctx, pool: pool, scanner: pool.Scanner(j.table.Zone), relations: map[string]described{}, scans: map[string]int{},
+		ctx: ctx, direct: direct, pool: pool, scanner: pool.Scanner(j.table.Zone), relations: map[string]described{}, scans: map[string]int{},
 	}
 	for _, scheduled := range j.times {
 		a.turns = append(a.turns, &turn{scheduled: scheduled, findings: make([][]rule.Finding, len(j.rules))})
@@ -54,6 +60,14 @@ func (g *Gate) newAttempt(ctx context.Context, j *job, pool *scan.Pool, direct b
 
 // Now implements rule.World.
 func (a *attempt) Now() time.Time { return a.now }
+
+// Memo implements rule.World.
+func (a *attempt) Memo() map[string]any {
+	if a.memo == nil {
+		a.memo = map[string]any{}
+	}
+	return a.memo
+}
 
 // Describe implements rule.World.
 func (a *attempt) Describe(source string, from measure.Expr) (*measure.Relation, error) {
@@ -94,12 +108,19 @@ func (a *attempt) run() error {
 func (a *attempt) measure(steps []*plan.Step) error {
 	rows, errs := make([][][]any, len(steps)), make([]error, len(steps))
 	group, ctx := errgroup.WithContext(a.ctx)
-	group.SetLimit(1)
-	if slices.ContainsFunc(steps, func(s *plan.Step) bool { return s.Large || !a.pool.Traits(s.Source).CostlyConnections }) {
-		group.SetLimit(queriesAtOnce)
-	}
+	group.SetLimit(queriesAtOnce)
+	var previous chan struct{}
 	for i, step := range steps {
+		if previous != nil && a.pool.Traits(step.Source).CostlyConnections {
+			select {
+			case <-previous:
+			case <-time.After(connectionCost):
+			}
+		}
+		ended := make(chan struct{})
+		previous = ended
 		group.Go(func() error {
+			defer close(ended)
 			if rows[i], errs[i] = a.scanner.Rows(ctx, step.Source, step.Query); scan.Transient(errs[i]) {
 				return errs[i]
 			}

@@ -39,7 +39,11 @@ func (a *attempt) advance() (finished bool) {
 		if t.over() {
 			continue
 		}
-		counted = counted && t.rows != nil
+		// Where the count is cheap it goes first, and then the rules ask for what suits the size.
+		if counted = counted && t.rows != nil; t.rows == nil && t.view.Slice.Columnar && !a.direct {
+			finished = false
+			continue
+		}
 		judged := true
 		for i, r := range a.rules {
 			if !r.NeedsScore() {

@@ -21,6 +21,7 @@ type Expr struct {
 const (
 	OpVarying = "varying"
 	OpMatches = "matches"
+	OpNotIn   = "not_in"
 	OpAbsent  = "absent"
 	OpUserSQL = "user_sql"
 )

@@ -74,7 +74,7 @@ func Compare(a Expr, operator string, b Expr) Expr { return predicate("binary", 
 func In(e Expr, literals ...Expr) Expr { return predicate("in", "", e, List(literals...)) }
 
 // NotIn holds where the value is neither NULL nor one of the literals.
-func NotIn(e Expr, literals ...Expr) Expr { return predicate("not_in", "", e, List(literals...)) }
+func NotIn(e Expr, literals ...Expr) Expr { return predicate(OpNotIn, "", e, List(literals...)) }
 
 // Matches holds where the whole text matches the RE2 pattern.
 func Matches(e Expr, pattern string) Expr { return predicate(OpMatches, pattern, AsText(e)) }

@@ -12,6 +12,8 @@ type Slice struct {
 	// Where is the table's own filter.
 	Where  Expr
 	Levels []Level
+	// Columnar is the Relation's.
+	Columnar bool
 	// Past marks a partition that is read only as a baseline. It is kept out of the main scan,
 	// whose other measures it does not need.
 	Past bool

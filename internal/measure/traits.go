@@ -4,10 +4,12 @@ package measure
 type Traits struct {
 	// MaxAggregates is the most measures that one statement holds.
 	MaxAggregates int
-	// MatchByValue is set where grouping by a column of few values costs less than a pattern on each row.
-	MatchByValue bool
+	// MatchByValue is set where grouping by a column of few values costs less than testing each row's text.
+	TestByValue bool
+	// SortsToCount is set where a distinct count or a quantile is a sort, and holds its statement to one core.
+	SortsToCount bool
 	Isolation    Isolation
-	// CostlyConnections is set where only a large query is worth a connection of its own.
+	// CostlyConnections is set where only a slow query is worth a connection of its own.
 	CostlyConnections bool
 }
 

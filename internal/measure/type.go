@@ -91,4 +91,7 @@ func (c Column) Expr() Expr { return Node("column", c.Name, c.Type) }
 type Relation struct {
 	From    Expr
 	Columns []Column
+	// Columnar is set where a query costs only as much as the columns that it reads, and a count next to nothing.
+	// Elsewhere each query is a whole pass.
+	Columnar bool
 }

@@ -19,7 +19,7 @@ func (p *Planner) batch(asks []*ask) []*Step {
 	var order []string
 	batches := map[string][]column{}
 	for _, c := range columnsOf(asks) {
-		key := batchKey(c, len(order))
+		key := p.batchKey(c, len(order))
 		if batches[key] == nil {
 			order = append(order, key)
 		}
@@ -68,7 +68,7 @@ func columnsOf(asks []*ask) []column {
 }
 
 // batchKey is equal for columns that one query can serve.
-func batchKey(c column, serial int) string {
+func (p *Planner) batchKey(c column, serial int) string {
 	m := c[0].measure
 	if shapeOf(m).name != sharedScan {
 		return fmt.Sprint(serial)
@@ -83,8 +83,9 @@ func batchKey(c column, serial int) string {
 			key.WriteString(a.measure.Where.Key())
 		}
 	}
-	// A sort, a distinct count or a user's aggregate may hold the whole statement to one core.
-	if m.Kind == floatQuantile || m.Kind == measure.Aggregate {
+	// A sort holds the whole statement to one core, and a user's aggregate may hide one.
+	sorts := p.traits(c[0].slice.Source).SortsToCount && (m.Kind == floatQuantile || m.Kind == distinctInScan)
+	if sorts || m.Kind == measure.Aggregate {
 		key.WriteString(string(m.Kind))
 	}
 	return key.String()

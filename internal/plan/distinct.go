@@ -15,38 +15,49 @@ const denseSpread = 32
 const fewRepeats = 5000
 
 func distinct(r *reader, m measure.Measure) measure.Value {
-	if large := r.large(); r.Err() != nil {
+	switch large := r.exceeds(smallRows); {
+	case r.Err() != nil:
 		return measure.Value{}
-	} else if !large {
+	case large:
+		return r.get(as(distinctApart, m))
+	default:
 		return r.get(as(distinctInScan, m))
 	}
-	return r.get(as(distinctApart, m))
 }
 
 // duplicates proves the usual case, in which there are none, more cheaply than a distinct count.
 func duplicates(r *reader, m measure.Measure) measure.Value {
 	present := m.Like(measure.CountOf(measure.NotNull(m.Of...)))
-	r.get(present)
-	var span measure.Number
-	if key := m.Of[0]; len(m.Of) == 1 && m.By.IsZero() && !r.planner.direct && key.Type.Class == measure.Integer && key.Type.Bits <= 64 {
-		low, high := r.size(measure.Of(measure.Min, key)), r.size(measure.Of(measure.Max, key))
-		if high.Finite() && high.Cmp(measure.Int(math.MaxInt64)) <= 0 {
-			span = high.Sub(low)
-		}
-	}
-	rows := r.size(measure.Rows())
-	switch {
-	case r.planner.direct:
-		return minus(r.get(present), r.get(as(distinctInScan, m)))
-	case !rows.Defined():
+	key := m.Of[0]
+	integer := len(m.Of) == 1 && key.Type.Class == measure.Integer && key.Type.Bits <= 64
+	switch large := r.exceeds(smallRows); {
+	case r.Err() != nil:
 		return measure.Value{}
-	case !r.large() || !m.By.IsZero():
-		return minus(r.get(present), distinct(r, m))
-	case span.Defined() && span.Cmp(rows.Mul(measure.Int(denseSpread))) <= 0:
+	case r.traits().SortsToCount && !integer && m.By.IsZero() && !r.planner.direct:
+		hashed := m
+		hashed.Of = []measure.Expr{hashOf(m.Of)}
+		hashed.Where = measure.And(m.Where, measure.NotNull(m.Of...))
+		if repeats := minus(r.get(present), r.get(as(distinctInScan, hashed))); r.Err() != nil || repeats.Count() == 0 {
+			return repeats
+		}
+		return minus(r.get(present), r.get(as(distinctInScan, m)))
+	case !large:
+		return minus(r.get(present), r.get(as(distinctInScan, m)))
+	case !m.By.IsZero():
+		return minus(r.get(present), r.get(as(distinctApart, m)))
+	case integer && isDense(r, key):
 		return minus(r.get(present), r.get(as(distinctDense, m)))
+	case r.Err() != nil:
+		return measure.Value{}
 	default:
 		return duplicatesByHash(r, m)
 	}
+}
+
+func isDense(r *reader, key measure.Expr) bool {
+	low, high := r.size(r.slice, measure.Of(measure.Min, key)), r.size(r.slice, measure.Of(measure.Max, key))
+	widest := r.size(r.slice, measure.Rows()).Mul(measure.Int(denseSpread))
+	return r.Err() == nil && high.Finite() && high.Cmp(measure.Int(math.MaxInt64)) <= 0 && high.Sub(low).Cmp(widest) <= 0
 }
 
 // duplicatesByHash compares real keys only where their hashes repeat: different hashes prove different keys.

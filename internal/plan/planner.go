@@ -22,6 +22,8 @@ type Planner struct {
 	retries []*Step
 	// counted are the slices whose rows have been counted, in order.
 	counted []*ask
+	// probed is the slice whose first rows stand for each table.
+	probed map[string]measure.Slice
 }
 
 // ask is one measure of one slice, and its answer once there is one.
@@ -30,6 +32,8 @@ type ask struct {
 	measure measure.Measure
 	// sizing marks a measure on which the choice of a plan depends.
 	sizing bool
+	// first marks a cheap one that goes ahead of the rest, so that what it decides can still share their scan.
+	first bool
 
 	value measure.Value
 	err   error
@@ -37,7 +41,7 @@ type ask struct {
 
 // New returns a planner that knows no values.
 func New(traits func(source string) measure.Traits, direct bool) *Planner {
-	return &Planner{traits: traits, direct: direct, asks: map[string]*ask{}}
+	return &Planner{traits: traits, direct: direct, asks: map[string]*ask{}, probed: map[string]measure.Slice{}}
 }
 
 // Lookup implements measure.Lookup. A measure that no single query answers is derived from ones that do.
@@ -88,8 +92,19 @@ func isRows(m measure.Measure) bool {
 
 // Next returns the queries that are still needed. Each is to be answered or rejected before the next call.
 func (p *Planner) Next() []*Step {
-	steps := append(p.retries, p.batch(p.waiting)...)
-	p.waiting, p.retries = nil, nil
+	var now, later []*ask
+	for _, a := range p.waiting {
+		if a.first {
+			now = append(now, a)
+		} else if errors.Is(a.err, measure.ErrNotYet) {
+			later = append(later, a)
+		}
+	}
+	if len(now) == 0 {
+		now, later = later, nil
+	}
+	steps := append(p.retries, p.batch(now)...)
+	p.waiting, p.retries = later, nil
 	return steps
 }
 

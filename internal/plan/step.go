@@ -11,8 +11,6 @@ import (
 type Step struct {
 	Source string
 	Query  measure.Query
-	// Large is set where the query reads enough rows to be worth a connection of its own.
-	Large bool
 
 	shape   shape
 	columns []column
@@ -26,11 +24,6 @@ type Step struct {
 func (p *Planner) step(columns []column) *Step {
 	s := &Step{columns: columns, slices: columns[0].slices(), shape: shapeOf(columns[0][0].measure)}
 	s.Source, s.cells = s.slices[0].Source, cellsOf(s.slices)
-	var rows int64
-	for _, part := range s.slices {
-		rows += p.askFor(part, measure.Rows()).value.Count()
-	}
-	s.Large = rows > smallRows
 
 	m := columns[0].fused()
 	s.Query = measure.Query{Shape: s.shape.name, From: s.slices[0].From, Where: s.cells.filter, Keys: slices.Clone(s.cells.keys)}

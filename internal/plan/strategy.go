@@ -40,8 +40,8 @@ func strategyOf(m measure.Measure) strategy {
 		return distinct
 	case m.Kind == measure.Quantile:
 		return quantile
-	case m.Kind == measure.Count && len(m.Of) == 1 && m.By.IsZero() && m.Of[0].Has(measure.OpMatches):
-		return countMatches
+	case m.Kind == measure.Count && len(m.Of) == 1 && m.By.IsZero() && (m.Of[0].Has(measure.OpMatches) || m.Of[0].Op == measure.OpNotIn):
+		return countTested
 	default:
 		return nil
 	}
@@ -57,15 +57,17 @@ type reader struct {
 func (r *reader) get(m measure.Measure) measure.Value { return r.Read(r.slice, m) }
 
 // size reads a measure on which the choice of a plan depends.
-func (r *reader) size(m measure.Measure) measure.Number {
-	value, err := r.planner.query(r.slice, m, true)
+func (r *reader) size(s measure.Slice, m measure.Measure) measure.Number {
+	value, err := r.planner.query(s, m, true)
+	r.planner.askFor(s, m).first = true
 	r.Stop(err)
 	return value.Number()
 }
 
-// large reports whether the slice is worth queries of their own. Check Err before acting on it.
-func (r *reader) large() bool {
-	return !r.planner.direct && r.size(measure.Rows()).Int64() > smallRows
+// exceeds reports whether the slice is large enough for a measure to be worth a query of its own. It never is
+// where each query is a whole pass. Check Err before acting on it.
+func (r *reader) exceeds(rows int64) bool {
+	return !r.planner.direct && r.slice.Columnar && r.size(r.slice, measure.Rows()).Int64() > rows
 }
 
 func (r *reader) traits() measure.Traits { return r.planner.traits(r.slice.Source) }
@@ -83,27 +85,32 @@ func quantile(r *reader, m measure.Measure) measure.Value {
 	return r.get(as(rankedQuantile, m))
 }
 
+// byValueRows is the size from which testing each distinct value once saves more than its query costs.
+const byValueRows = 250_000
+
 // fewValues is the most distinct values, among varietyRows rows, of a column that is worth grouping by first.
 const (
 	varietyRows = 4096
 	fewValues   = varietyRows / 4
 )
 
-// countMatches runs a pattern once for each distinct value, where a column has few and the engine gains by it.
-func countMatches(r *reader, m measure.Measure) measure.Value {
-	columns := m.Of[0].Find("column")
-	if r.planner.direct || !r.traits().MatchByValue || len(columns) != 1 || m.Of[0].Has(measure.OpUserSQL) {
-		return r.get(m)
+// countTested tests each distinct text once, where a column has few and the engine gains by it.
+func countTested(r *reader, m measure.Measure) measure.Value {
+	test, columns := m.Of[0], m.Of[0].Find("column")
+	byValue := r.traits().TestByValue && len(columns) == 1 && columns[0].Type.Class == measure.Text &&
+		!test.Has(measure.OpUserSQL) && r.exceeds(byValueRows)
+	if byValue && test.Op != measure.OpNotIn {
+		if _, ok := r.planner.probed[r.slice.Table()]; !ok {
+			r.planner.probed[r.slice.Table()] = r.slice
+		}
+		byValue = r.size(r.planner.probed[r.slice.Table()], measure.Of(variety, measure.AsText(columns[0]))).Int64() <= fewValues
 	}
-	if large := r.large(); r.Err() != nil {
+	switch {
+	case r.Err() != nil:
 		return measure.Value{}
-	} else if !large {
+	case byValue:
+		return r.get(as(countByValue, m))
+	default:
 		return r.get(m)
 	}
-	if values := r.size(measure.Of(variety, measure.AsText(columns[0]))); r.Err() != nil {
-		return measure.Value{}
-	} else if values.Int64() > fewValues {
-		return r.get(m)
-	}
-	return r.get(as(countByValue, m))
 }

@@ -93,6 +93,10 @@ func (k *Distribution) judgeExactly(c *Check, column measure.Column, accepted li
 		}
 		beyond = measure.Int(beyond.Int64() + g.get(measure.CountOf(b.violated(x)))[measure.Whole].Int64())
 	}
+	// Where the quantile is sure to be shown, it shares the scan of the counts.
+	if all, err := c.Lookup(c.Slice, measure.Rows()); k.By != "" || (err == nil && all.Count() <= quantileRows) {
+		k.metric(column).readValues(g, x)
+	}
 	rows := c.count(measure.Expr{})
 	if c.Err() != nil {
 		return result.Result{}, c.Err()

@@ -23,6 +23,8 @@ type World interface {
 	Describe(source string, from measure.Expr) (*measure.Relation, error)
 	// Now is the wall clock at the start of the run.
 	Now() time.Time
+	// Memo holds what is costly to derive from values, for as long as the values hold.
+	Memo() map[string]any
 	Past
 }
 
@@ -45,7 +47,7 @@ func Open(world World, table *Table, scheduled time.Time) (*View, error) {
 		return nil, err
 	}
 	v.Columns = relation.Columns
-	v.Slice = measure.Slice{Source: table.Source, From: relation.From, Where: v.sql(table.Where)}
+	v.Slice = measure.Slice{Source: table.Source, From: relation.From, Columnar: relation.Columnar, Where: v.sql(table.Where)}
 	for _, level := range v.Partition.Levels {
 		column, err := v.Column(level.Column)
 		if err != nil {
