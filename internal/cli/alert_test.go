@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,9 @@ import (
 	"testing"
 
 	"dqgate/internal/cli"
+	"dqgate/internal/config"
+	"dqgate/internal/gate"
+	"dqgate/internal/history"
 )
 
 // alerting is a project whose channel `hook` is a local server.
@@ -186,6 +190,40 @@ func TestUndeliveredAlertsWaitForTheNextRun(t *testing.T) {
 	p.refuseWith(nil)
 	p.expect("run --at 2026-01-02", 0, "BLOCKED: orders ds=2026-01-02", "RECOVERED: orders ds=2026-01-02")
 	p.expect("run --at 2026-01-02", 0)
+}
+
+func TestTheServerRetriesAlerts(t *testing.T) {
+	p := newAlerting(t)
+	p.refuseWith(http.NotFound)
+	p.expect("run --at 2026-01-02", 1)
+	project, err := config.Load(config.Options{Config: p.dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &gate.Gate{Project: project}
+	if g.History, err = history.Open(t.Context(), project.History); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = g.History.Close() }()
+	if err := g.DeliverAlerts(t.Context()); err == nil {
+		t.Error("a refusal was not reported")
+	}
+	p.refuseWith(nil)
+	if err := errors.Join(g.DeliverAlerts(t.Context()), g.DeliverAlerts(t.Context())); err != nil {
+		t.Error(err)
+	}
+	p.expect("lint", 0, "BLOCKED: orders ds=2026-01-02") // lint sends nothing itself
+}
+
+func TestAnSMSThatMayHaveArrivedIsNotSentAgain(t *testing.T) {
+	p := newAlerting(t)
+	p.write("dqgate.yml", strings.Replace(hookProject, "webhook", "sms, access_key_id: k, access_key_secret: key-secret, sign_name: s, template_code: t, to: ['1']", 1))
+	p.refuseWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGatewayTimeout) })
+	if output := p.expect("run --at 2026-01-02", 1); !strings.Contains(output, "may have arrived") {
+		t.Error(output)
+	}
+	p.refuseWith(nil)
+	p.expect("run --at 2026-01-02", 1)
 }
 
 func TestOneRefusedAlertHoldsBackNoNews(t *testing.T) {

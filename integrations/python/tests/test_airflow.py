@@ -58,7 +58,7 @@ def test_backfill_then_block_approval_and_retry(airflow, shared_examples):
     airflow.start("orders_attached", "attached", logical_date="2026-03-04T00:00:00Z")
     assert airflow.finished("orders_attached", "attached") == {"load_orders": FAILED, "publish": HELD}
     assert airflow.results("orders_attached", "attached", "load_orders")["node"] == "load_orders"
-    assert airflow.tasks("orders_reader", "reader")["wait"] == ("running", 1)
+    airflow.until("the sensor", lambda: airflow.tasks("orders_reader", "reader")["wait"] == ("running", 1))
     assert {"2026-03-01", "2026-03-02", "2026-03-03"} - shared_examples.published() == {"2026-03-03"}
 
     shared_examples.approve("2026-03-03")
