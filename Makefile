@@ -3,7 +3,7 @@ PACKAGES ?= ./...
 BENCH_FLAGS ?=
 WITH_SERVERS = go run ./internal/testengine/withservers --
 
-.PHONY: build test test-go test-python lint lint-go lint-python bench
+.PHONY: build test test-go test-python lint lint-go lint-python bench dist
 
 build:
 	go build -o bin/dqgate ./cmd/dqgate
@@ -29,3 +29,6 @@ lint-python:
 
 bench:
 	go run ./internal/bench $(BENCH_FLAGS)
+
+dist:
+	scripts/dist.sh
