@@ -203,7 +203,7 @@ func join(t, stage *rule.Table) {
 	t.Sample, t.Significance = cmp.Or(t.Sample, stage.Sample), cmp.Or(t.Significance, stage.Significance)
 	t.Contract, t.SchemaRef = cmp.Or(t.Contract, stage.Contract), cmp.Or(t.SchemaRef, stage.SchemaRef)
 	if t.Timeout == 0 || stage.Timeout == 0 {
-		t.Timeout = max(t.Timeout, stage.Timeout, defaultTimeout)
+		t.Timeout = max(t.Timeout, stage.Timeout, partition.Duration(rule.DefaultTimeout))
 	} else {
 		t.Timeout += stage.Timeout
 	}
@@ -214,9 +214,6 @@ func join(t, stage *rule.Table) {
 		t.OnFail = stage.OnFail
 	}
 }
-
-// defaultTimeout is what a stage that gives none may take.
-const defaultTimeout = partition.Duration(30 * time.Minute)
 
 func union(a, b []string) []string {
 	for _, s := range b {

@@ -91,7 +91,7 @@ type Result struct {
 	Leaks    []Leak    `json:"leaks,omitempty"`
 	// Samples are values from rows. They are shown on request, and never stored or sent.
 	Samples *Samples `json:"samples,omitempty"`
-	// Series identifies what the rule measures and how it judges, whatever its ID.
+	// Series names what approve --rebase would accept: these values of this rule, whatever its ID.
 	Series string `json:"series,omitempty"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"dqgate/internal/measure"
@@ -75,6 +76,8 @@ type mark struct {
 	Breached bool `json:"breached,omitempty"`
 	// Groups holds the groups that did not pass.
 	Groups map[string]standing `json:"groups,omitempty"`
+	// Outcome names the values of a troubled result. A rebase holds for those alone, and not for what a rerun finds.
+	Outcome string `json:"outcome,omitempty"`
 }
 
 // standing is how a rule judged one group of one partition.
@@ -100,11 +103,6 @@ type marks struct {
 
 func (c *Check) openMarks(series string, reach time.Duration) {
 	c.marks = &marks{series: series, reach: reach, from: c.Partition.Start, earlier: map[int64]mark{}, rebased: map[int64]bool{}}
-	periods, err := c.World.Rebased(series)
-	c.Stop(err)
-	for _, period := range periods {
-		c.marks.rebased[period.Unix()] = true
-	}
 	c.loadMarks(c.Partition.Start.Add(-reach))
 }
 
@@ -120,6 +118,11 @@ func (c *Check) loadMarks(from time.Time) {
 		var m mark
 		c.Stop(json.Unmarshal(point.Data, &m))
 		c.marks.earlier[point.Period.Unix()] = m
+		if m.Outcome != "" {
+			rebased, err := c.World.Rebased(m.Outcome)
+			c.Stop(err)
+			c.marks.rebased[point.Period.Unix()] = slices.ContainsFunc(rebased, point.Period.Equal)
+		}
 	}
 	c.marks.from = from
 }
@@ -169,7 +172,10 @@ func (c *Check) remember(res *result.Result) {
 			}
 		}
 	}
-	res.Series = c.marks.series
+	if res.Status.Troubled() {
+		res.Series = digest(c.marks.series, (&result.Table{Results: []result.Result{*res}}).Outcome())
+		c.marks.now.Outcome = res.Series
+	}
 	c.keep(c.marks.series, c.Partition.Start, c.marks.reach, c.marks.now)
 }
 

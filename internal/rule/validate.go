@@ -59,6 +59,10 @@ func (t *Table) Validate() []Complaint {
 	if t.Sample != nil && t.Sample.Rows <= 0 {
 		v.complain("sample.rows", "", "a sample needs at least one row")
 	}
+	if t.Sample != nil && t.Sample.Strategy == stratifiedStrategy && t.Sample.By == "" &&
+		len(t.Contract.Role("stratum")) == 0 && (t.Contract != nil || t.SchemaRef == "") {
+		v.complain("sample.strategy", "add `by: COLUMN`, or give a column `role: stratum` in the contract", "a stratified sample needs a column of strata")
+	}
 	v.checkCSV("csv", t.CSV)
 	v.checkWeight(t.Weight)
 	return v.complaints
