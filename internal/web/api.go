@@ -46,6 +46,12 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) error {
 	return writeRun(w, httpStatus(run.ExitCode()), run)
 }
 
+// postOnly keeps this address from listing runs: a scheduler's task that was left on GET would read 200 as a pass.
+func postOnly(w http.ResponseWriter, _ *http.Request) error {
+	w.Header().Set("Allow", http.MethodPost)
+	return &statusError{http.StatusMethodNotAllowed, "start a run with POST; past runs are at /api/v1/history"}
+}
+
 // refuseBlankTime catches a scheduler's variable that came to nothing, which would otherwise mean now.
 func refuseBlankTime(v map[string][]string) error {
 	for _, key := range []string{"at", "partition"} {

@@ -54,6 +54,7 @@ func TestRunRequests(t *testing.T) {
 	for _, body := range []string{`{"node":"n","sql":"x"}`, `{"node":"n","at":null}`, `{"node":["n"]}`, `{"node":"n"} x`} {
 		expect(t, ask(s, "POST /api/v1/runs", body, asJSON...), http.StatusBadRequest)
 	}
+	expect(t, ask(s, "GET /api/v1/runs?node=n", ""), http.StatusMethodNotAllowed, "POST")
 	expect(t, ask(s, "POST /api/v1/runs", "node="+strings.Repeat("n", maxRequestBytes)), http.StatusRequestEntityTooLarge)
 
 	expect(t, ask(s, "POST /api/v1/runs?node=n&at=20270103020000", ""), http.StatusOK)
@@ -93,7 +94,7 @@ func TestStatusFollowsApprovalAndRewriting(t *testing.T) {
 func TestHistoryIsPaged(t *testing.T) {
 	s := busyServer(t)
 	var days []string
-	for next := "/api/v1/runs?table=shop.users&limit=4&since=2026-11-03&until=2026-11-12"; next != ""; {
+	for next := "/api/v1/history?table=shop.users&limit=4&since=2026-11-03&until=2026-11-12"; next != ""; {
 		var page struct {
 			Checks []history.Check
 			Next   string
@@ -110,10 +111,10 @@ func TestHistoryIsPaged(t *testing.T) {
 	id := sampleRun(chinese, lastDay, true).ID
 	expect(t, ask(s, "GET /api/v1/runs/"+id[:8], ""), http.StatusOK, id, "主键唯一")
 	expect(t, ask(s, "GET /runs/"+id+"/report.html", ""), http.StatusOK, "Data quality report", "主键唯一")
-	expect(t, ask(s, "GET /api/v1/runs?node=none", ""), http.StatusOK, `"checks": []`)
+	expect(t, ask(s, "GET /api/v1/history?node=none", ""), http.StatusOK, `"checks": []`)
 	expect(t, ask(s, "GET /api/v1/runs/zz", ""), http.StatusNotFound, `"error"`)
 	for _, query := range []string{"status=red", "since=soon", "limit=0", "limit=1001", "tabel=x"} {
-		expect(t, ask(s, "GET /api/v1/runs?"+query, ""), http.StatusBadRequest)
+		expect(t, ask(s, "GET /api/v1/history?"+query, ""), http.StatusBadRequest)
 		expect(t, ask(s, "GET /runs?"+query, ""), http.StatusBadRequest, "<form")
 	}
 }
@@ -163,7 +164,7 @@ func TestOpenAPIDescribesWhatIsServed(t *testing.T) {
 		}
 	}
 	for path, names := range map[string][]string{
-		"/api/v1/runs/" + run.ID: {"Run", "Table", "Result"}, "/api/v1/runs": {"Check"},
+		"/api/v1/runs/" + run.ID: {"Run", "Table", "Result"}, "/api/v1/history": {"Check"},
 		"/api/v1/status?table=orders&partition=" + label(1): {"PartitionStatus"},
 	} {
 		for _, name := range names {

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"sync"
@@ -42,7 +43,7 @@ func TestOtherPagesCannotDriveTheServer(t *testing.T) {
 			expect(t, ask(s, line, "", header...), http.StatusForbidden)
 		}
 	}
-	expect(t, ask(s, "GET /api/v1/runs", "", "Host", "rebound.example"), http.StatusForbidden)
+	expect(t, ask(s, "GET /api/v1/history", "", "Host", "rebound.example"), http.StatusForbidden)
 	expect(t, ask(s, "GET /test?name=t", ""), http.StatusNotFound)
 	if runs > 0 {
 		t.Errorf("%d runs started", runs)
@@ -63,7 +64,7 @@ func TestToken(t *testing.T) {
 		t.Errorf("signing in led to %s with %v", to, cookie)
 	}
 	_, signature, _ := strings.Cut(cookie.Value, ".")
-	for _, line := range []string{"GET /", "GET /runs", "GET /metrics", "GET /api/v1/runs", "POST /api/v1/runs?node=n", "POST /test?name=t"} {
+	for _, line := range []string{"GET /", "GET /runs", "GET /metrics", "GET /api/v1/history", "POST /api/v1/runs?node=n", "POST /test?name=t"} {
 		for _, header := range [][]string{
 			nil, {"Authorization", "Bearer "}, {"Authorization", "Bearer " + token[1:]},
 			{"Cookie", sessionCookie + "=99999999999." + signature}, {"Cookie", sessionCookie + "=" + s.session(time.Now().Unix()-1)},
@@ -98,7 +99,7 @@ func TestRunsWaitTheirTurnUpToALimit(t *testing.T) {
 	})
 }
 
-func TestServeRetriesAlertsAndLetsRunsFinish(t *testing.T) {
+func TestServeOverTLSRetriesAlertsAndLetsRunsFinish(t *testing.T) {
 	started, release, delivered := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	s := newServer(t, &fakeGate{
 		deliver: sync.OnceFunc(func() { close(delivered) }),
@@ -108,12 +109,15 @@ func TestServeRetriesAlertsAndLetsRunsFinish(t *testing.T) {
 			return sampleRun("orders", 1, false), ctx.Err()
 		},
 	}, "")
+	certified := httptest.NewTLSServer(nil)
+	defer certified.Close()
+	s.TLS = certified.TLS
 	listener := must(Listen("127.0.0.1:0", ""))
 	ctx, stop := context.WithCancel(t.Context())
 	served, answered := make(chan error), make(chan int)
 	go func() { served <- s.Serve(ctx, listener) }()
 	go func() {
-		answered <- drain(must(http.Post("http://"+listener.Addr().String()+"/api/v1/runs?node=n", "", nil)))
+		answered <- drain(must(certified.Client().Post("https://"+listener.Addr().String()+"/api/v1/runs?node=n", "", nil)))
 	}()
 	<-delivered
 	<-started

@@ -135,7 +135,7 @@ func TestFromABlockToItsApprovalInChromium(t *testing.T) {
 	b.Expect("#verdict", "keys failed")
 	b.Expect(".samples", "<img id=injected src=x>")
 	b.Inspect("real-test")
-	p.expect("GET /api/v1/runs?trigger=test", http.StatusOK, `"checks": []`)
+	p.expect("GET /api/v1/history?trigger=test", http.StatusOK, `"checks": []`)
 	b.Follow(".heading a")
 	b.Type("[name=last]", "3")
 	b.Follow("#start-test")

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -87,6 +88,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"join":       strings.Join,
 		"words":      func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 		"shortID":    func(id string) string { return id[:min(len(id), 8)] },
+		"measured":   measured,
 		"standing":   partitionStanding,
 		"approvable": approvable,
 		"runLink":    runLink,
@@ -107,6 +109,14 @@ func runLink(id, table, partition string) string {
 // ruleLink lacks the partition's label, which goes at its end.
 func ruleLink(table string, rule history.RuleKey) string {
 	return "/rule?" + url.Values{"table": {table}, "id": {rule.ID}, "column": {rule.Column}, "metric": {rule.Metric}}.Encode() + "&partition="
+}
+
+// measured names a result's column and metric, without saying the column twice.
+func measured(column, metric string) []string {
+	if strings.Contains(metric, "("+column+")") {
+		column = ""
+	}
+	return slices.DeleteFunc([]string{column, metric}, func(name string) bool { return name == "" })
 }
 
 // axisLabel is a partition's values without their columns' names.

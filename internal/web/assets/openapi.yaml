@@ -31,6 +31,7 @@ paths:
             application/json:
               schema: {anyOf: [{$ref: "#/components/schemas/Run"}, {$ref: "#/components/schemas/Error"}]}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/history:
     get:
       operationId: listRuns
       summary: List past runs, last recorded first, with one entry for each table and partition

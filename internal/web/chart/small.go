@@ -19,7 +19,7 @@ func Gauge(r result.Result) template.HTML {
 	}
 	margin := all.high/5 - all.low/5
 	if margin == 0 {
-		margin = 1
+		all.high, margin = all.high+5, 1
 	}
 	all = span{all.low - margin, all.high + margin}
 
