@@ -97,7 +97,7 @@ func (t Tour) suggestions() string {
 		{"read the rules", "cat rules/orders.yml"},
 		{"see the failing rows of the bad day", "dqgate test --table shop.orders --partition " + t.partition(1)},
 		{"replay a month, to see which rule would have blocked when", "dqgate test --table shop.orders --last 30"},
-		{"list past runs, with each rule's trend", "dqgate history --table shop.orders"},
+		{"list past runs, with the trend of each rule", "dqgate history --table shop.orders"},
 		{"let the last day through, then ask as a downstream task would",
 			"dqgate approve --table shop.orders --partition " + t.partition(0) + ` --reason "app outage"` +
 				"\n  dqgate status --table shop.orders --partition " + t.partition(0)},

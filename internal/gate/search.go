@@ -84,7 +84,9 @@ func (g *Gate) RunsOf(ctx context.Context, checks []history.Check) (runs []*resu
 			return nil, err
 		}
 		run.Tables = slices.DeleteFunc(run.Tables, func(t result.Table) bool {
-			return !slices.ContainsFunc(checks, func(c history.Check) bool { return c.RunID == run.ID && c.Table == t.Name && c.Partition == t.Partition })
+			return !slices.ContainsFunc(checks, func(c history.Check) bool {
+				return c.RunID == run.ID && c.Table == t.Name && c.Partition == t.Partition
+			})
 		})
 		runs = append(runs, run)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dqgate/internal/result"
@@ -29,7 +30,7 @@ func details(r result.Result, opts Options) []detail {
 	all := []detail{
 		{label: "about", text: oneLine(r.Description)},
 		{label: "value", text: valueWords(r)},
-		{label: "limit", text: Clean(r.Limit)},
+		{label: "limit", text: limitWords(r)},
 		{label: "sample", text: samplingWords(r)},
 		groupTable(r.Groups, opts.most(mostGroups)),
 		leakTable(r.Leaks),
@@ -57,16 +58,33 @@ func valueWords(r result.Result) string {
 	case r.Baseline != nil && r.Drift == nil:
 		text += ", against " + Quantity(r.Baseline, r.Unit)
 	}
-	if r.PValue != nil {
-		text += " (" + PValue(*r.PValue) + ")"
-	}
 	if r.Drift != nil && r.Drift.Approximate {
-		text += ", approximate"
+		return text + ", approximate"
 	}
-	if text == Value(r) && slices.Contains(strings.Fields(r.Message), text) {
+	if r.Exact == "" && quotes(r.Message, r.Value) && quotes(r.Message, r.Expected) && (r.Drift != nil || quotes(r.Message, r.Baseline)) {
 		return ""
 	}
 	return text
+}
+
+// quotes reports whether a message gives a value, as a number or a percentage, to three digits. It may give the sign in words.
+func quotes(message string, value *float64) bool {
+	return value == nil || slices.ContainsFunc(strings.Fields(message), func(word string) bool {
+		word, percent := strings.CutSuffix(strings.Trim(strings.ReplaceAll(word, ",", ""), "();:"), "%")
+		said, err := strconv.ParseFloat(word, 64)
+		if percent {
+			said /= 100
+		}
+		return err == nil && math.Abs(math.Abs(said)-math.Abs(*value)) <= math.Abs(*value)/1000
+	})
+}
+
+// limitWords is the limit, with the p-value that made a breach count.
+func limitWords(r result.Result) string {
+	if r.PValue == nil {
+		return Clean(r.Limit)
+	}
+	return strings.TrimSpace(Clean(r.Limit) + " (" + PValue(*r.PValue) + ")")
 }
 
 func samplingWords(r result.Result) string {

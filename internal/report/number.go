@@ -33,8 +33,11 @@ func Number(v float64) string { return significant(v, 6) }
 // Short formats a value in a few characters, such as 1.25M, for grids and chart axes.
 func Short(v float64) string {
 	size := math.Abs(v)
-	if size >= 1e15 || size != 0 && size < 1e-3 {
+	if size >= 1e15 || size != 0 && size < 1e-6 {
 		return strconv.FormatFloat(v, 'g', 2, 64)
+	}
+	if size < 1e-3 {
+		return significant(v, 1)
 	}
 	if size < 1e4 {
 		return significant(v, 3)
