@@ -66,3 +66,10 @@ WHERE name = {{text (last $name).Text}} AND database = {{if gt (len $name) 1}}{{
 {{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
 {{define "lot"}} bitShiftRight(intHash64(cityHash64(_part, _part_offset, {{.Text}})), 34) {{end}}
 {{define "addresses_alias"}}{{""}}{{end}}
+
+{{/* Reading a queue would consume it. */}}
+{{define "tables"}}
+SELECT database, name, 1 FROM system.tables
+WHERE database = currentDatabase() AND NOT startsWith(name, '.') AND NOT match(engine, 'Kafka|RabbitMQ|NATS|Queue|FileLog|^Null$|^Set$')
+ORDER BY name
+{{end}}

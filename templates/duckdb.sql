@@ -36,3 +36,9 @@ SELECT {{template "key_items" .}}{{$hash}} AS dq_v0
 ) AS dq_sorted
 WHERE dq_v0 = dq_before{{template "limit" .}}
 {{end}}
+
+{{/* The users' tables and views: schema, name, and 1 where the name alone finds it. */}}
+{{define "tables"}}
+SELECT table_schema, table_name, CAST(table_schema = current_schema() AS INTEGER) FROM information_schema.tables
+WHERE table_catalog = current_database() ORDER BY 1, 2
+{{end}}

@@ -30,3 +30,10 @@ WHERE relkind IN ('r', 'm') AND (oid = {{$table}} OR oid IN (SELECT relid FROM p
 
 {{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
 {{define "lot"}} (hashtidextended(ctid, {{.Text}}) & 1073741823) {{end}}
+
+{{define "tables"}}
+SELECT nspname::TEXT, relname::TEXT, pg_table_is_visible(c.oid)::INT FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND nspname !~ '^(pg_|information_schema$)'
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
+ORDER BY 1, 2
+{{end}}

@@ -28,6 +28,8 @@ type Options struct {
 	NoRules bool
 	// Lint makes warnings of what only a run needs: environment variables, and sources when none is defined.
 	Lint bool
+	// Unsaved holds the contents of files by their absolute paths, for Config and Files to name before they are written.
+	Unsaved map[string][]byte
 }
 
 // Project is everything that the files say.
@@ -50,6 +52,8 @@ type Project struct {
 	Skipped []Stage
 	// Files lists every file that was read.
 	Files []string
+	// RuleFolder is the absolute path of the folder where a new rule file belongs, or empty if `rules` names none.
+	RuleFolder string
 
 	sources       map[string]source
 	unsetChannels map[string]Problems
@@ -75,6 +79,7 @@ func Load(options Options) (*Project, error) {
 		},
 	}
 	ruleFiles := l.loadProject()
+	l.RuleFolder = folderAmong(ruleFiles)
 	if !options.NoRules {
 		l.loadRuleFiles(ruleFiles)
 	}
@@ -136,6 +141,10 @@ func (l *loader) reportComplaints(complaints []rule.Complaint, nodes ...*yamlfil
 func (l *loader) read(path string) ([]*yamlfile.Node, bool) {
 	if !slices.Contains(l.Files, l.display(path)) {
 		l.Files = append(l.Files, l.display(path))
+	}
+	if text, ok := l.options.Unsaved[path]; ok {
+		documents, problems := yamlfile.Parse(l.display(path), text)
+		return documents, l.report(problems...)
 	}
 	documents, problems := yamlfile.Read(l.display(path))
 	return documents, l.report(problems...)

@@ -20,6 +20,10 @@ func (l *loader) loadRuleFiles(locations []location) {
 		seen[realPath(anchor(l.File, l.cwd))] = true
 	}
 	for _, at := range locations {
+		if _, unsaved := l.options.Unsaved[at.path]; unsaved {
+			l.loadFile(at.path)
+			continue
+		}
 		paths := []string{at.path}
 		if _, err := os.Stat(at.path); err != nil {
 			paths, _ = filepath.Glob(at.path) // a malformed glob matches nothing
@@ -73,6 +77,19 @@ func (l *loader) walk(path string, named bool, seen map[string]bool) (found int)
 		found += l.walk(filepath.Join(path, entry.Name()), false, seen)
 	}
 	return found
+}
+
+// folderAmong is the first folder whose every .yml file the locations take in.
+func folderAmong(locations []location) string {
+	for _, at := range locations {
+		if folder, name := filepath.Split(at.path); name == "*.yml" || name == "*" {
+			at.path = filepath.Clean(folder)
+		}
+		if extension := filepath.Ext(at.path); extension != ".yml" && extension != ".yaml" && !strings.ContainsAny(at.path, "*?") {
+			return at.path
+		}
+	}
+	return ""
 }
 
 func realPath(path string) string {

@@ -4,6 +4,7 @@
 {{define "name"}} {{each .Args | join "."}} {{end}}
 {{define "list"}} {{each .Args | join ", "}} {{end}}
 {{define "varying"}} {{.A}} {{end}}
+{{define "secret"}} {{.A}} {{end}}
 {{define "call"}} {{.Text}}({{each .Args | join ", "}}) {{end}}
 {{define "binary"}} ({{.A}} {{.Text}} {{.B}}) {{end}}
 
@@ -48,3 +49,5 @@
 {{define "head"}} (SELECT * FROM {{.A}}{{with .B}} WHERE {{.}}{{end}} LIMIT {{.Text}}) AS dq_head {{end}}
 {{define "addresses"}} (SELECT {{.B}} AS dq_lot FROM {{.A}}) {{template "addresses_alias"}} {{end}}
 {{define "addresses_alias"}}AS dq_addresses{{end}}
+{{/* As head, but it names its columns: * leaves out some that an engine computes. */}}
+{{define "first_rows"}} (SELECT {{.C}} FROM {{.A}}{{with .B}} WHERE {{.}}{{end}} LIMIT {{.Text}}) AS dq_head {{end}}
