@@ -101,7 +101,7 @@ func (w watch) rangeBinning(a axis, pooled stats.Curve) (b binning) {
 		case i == len(b.edges):
 			b.labels = append(b.labels, "> "+spell(b.edges[i-1]))
 		default:
-			b.labels = append(b.labels, "("+spell(b.edges[i-1])+"; "+spell(b.edges[i])+"]")
+			b.labels = append(b.labels, "("+spell(b.edges[i-1])+", "+spell(b.edges[i])+"]")
 		}
 	}
 	return b
@@ -215,7 +215,7 @@ func (w watch) jointCounts(points []*point[profile], profiles []profile) (labels
 	for _, p := range append(slices.Clip(points), nil) {
 		row := make([]float64, len(labels))
 		if d, ok := w.reread(p); ok {
-			m := measure.Measure{Kind: measure.Frequencies, Of: []measure.Expr{cell}, Where: finite, Limit: len(labels)}
+			m := measure.Measure{Kind: measure.Frequencies, Of: []measure.Expr{w.past.hiding(cell)}, Where: finite, Limit: len(labels)}
 			for key, count := range d.weighed(m).Groups {
 				if i, err := strconv.Atoi(key); err == nil {
 					row[i] = count.Float64() * d.scale()

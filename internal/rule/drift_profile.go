@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -183,68 +182,4 @@ func (a axis) describe(d draw, p *profile, most int, mask bool) {
 		}
 		p.Categories[key] = count.Int64()
 	}
-}
-
-// mostRounds ends a summary whose rows keep changing under it.
-const mostRounds = 40
-
-// summary asks for the rounds of a stats.Summary of the float x, one after another. Check Err before using it.
-func (d draw) summary(x, usable measure.Expr) stats.Summary {
-	buckets := func(where, key measure.Expr) ([]stats.Bucket, bool) {
-		value, err := d.World.Lookup(d.Slice, d.weighing(measure.Measure{Kind: measure.Histogram, Of: []measure.Expr{x, key}, Where: where}))
-		d.Stop(err)
-		buckets := make([]stats.Bucket, len(value.Buckets))
-		for i, b := range value.Buckets {
-			buckets[i] = stats.Bucket(b)
-		}
-		return buckets, err == nil
-	}
-	first, ok := buckets(usable, gridKey(x))
-	s := stats.NewSummary(first)
-	for round := 1; ok; round++ {
-		zones := s.Zones()
-		if len(zones) == 0 {
-			return s.Compact()
-		}
-		if round == mostRounds {
-			d.Stop(errors.New("the column's values changed while they were being read"))
-			break
-		}
-		var pieces []stats.Bucket
-		inside, key := zoneKey(x, zones)
-		pieces, ok = buckets(measure.And(usable, measure.Varying(inside)), measure.Varying(key))
-		s = s.Split(zones, pieces)
-	}
-	return nil
-}
-
-// gridKey is the first round's bucket. The offset keeps it away from 0, so that its sign is that of x.
-func gridKey(x measure.Expr) measure.Expr {
-	number := measure.FloatLiteral
-	size := measure.Call("least", measure.Call("greatest", measure.Call("abs", x), number(stats.GridFloor)), number(stats.GridCeiling))
-	step := measure.Call("floor", measure.Arithmetic(measure.Call("ln", size), "*", number(stats.GridSteps)))
-	return measure.Arithmetic(measure.Arithmetic(step, "+", number(1e5)), "*", measure.Call("sign", x))
-}
-
-// zoneKey numbers the pieces of all the zones. It tests the zones by halves, since a row meets every test on its way.
-func zoneKey(x measure.Expr, zones []stats.Zone) (inside, key measure.Expr) {
-	number := measure.FloatLiteral
-	var build func(from, to int) (inside, key measure.Expr)
-	build = func(from, to int) (inside, key measure.Expr) {
-		if middle := (from + to) / 2; middle > from {
-			lowInside, lowKey := build(from, middle)
-			highInside, highKey := build(middle, to)
-			low := measure.Compare(x, "<", number(zones[middle].Low))
-			return measure.Case(low, lowInside, highInside), measure.Case(low, lowKey, highKey)
-		}
-		z, place := zones[from], x
-		if z.Log {
-			place = measure.Call("ln", measure.Call("abs", x))
-		}
-		place = measure.Arithmetic(measure.Arithmetic(place, "-", number(z.Origin)), "/", number(z.Span))
-		piece := measure.Call("floor", measure.Arithmetic(place, "*", number(float64(z.Pieces))))
-		return measure.And(measure.Compare(x, ">=", number(z.Low)), measure.Compare(x, "<=", number(z.High))),
-			measure.Arithmetic(piece, "+", number(float64(from)*1e6))
-	}
-	return build(0, len(zones))
 }

@@ -52,8 +52,9 @@ func (s Scope) draw() (d draw, ok bool) {
 	case rows.Count() <= sample.Rows:
 		return whole, true
 	case d.strategy == headStrategy:
-		d.Slice = measure.Slice{Source: s.Slice.Source, From: measure.Head(s.Slice, s.Where, sample.Rows), Past: s.Slice.Past}
-		d.Where, d.every = measure.Expr{}, float64(rows.Count())/float64(sample.Rows)
+		head := *s.View // other rules share the view
+		head.Slice = measure.Slice{Source: s.Slice.Source, From: measure.Head(s.Slice, s.Where, sample.Rows), Past: s.Slice.Past}
+		d.View, d.Where, d.every = &head, measure.Expr{}, float64(rows.Count())/float64(sample.Rows)
 		return d, true
 	default:
 		if d.every = math.Round(float64(rows.Count()) / float64(sample.Rows)); d.every > 1 {
@@ -132,7 +133,15 @@ func (s Scope) strataWeights(sample Sample, rows int64) (measure.Expr, error) {
 	case len(cases) == 0:
 		return measure.IntLiteral(usual), nil
 	}
-	return measure.Case(append(cases, measure.IntLiteral(usual))...), nil
+	return s.hiding(measure.Case(append(cases, measure.IntLiteral(usual))...)), nil
+}
+
+// hiding keeps an expression that holds values from rows out of the recorded SQL, if it reads a sensitive column.
+func (v *View) hiding(e measure.Expr) measure.Expr {
+	if slices.ContainsFunc(e.Find("column"), func(column measure.Expr) bool { return v.Table.IsSensitive(column.Text) }) {
+		return measure.Secret(e)
+	}
+	return e
 }
 
 // weighing narrows a measure to the draw, and makes its counts sums of weights.
@@ -206,17 +215,25 @@ func (k *Distribution) estimate(c *Check, column measure.Column, accepted limits
 	}
 	level, alpha := k.Rule.quantile.fraction.Float64(), c.Table.Alpha()/float64(max(len(accepted), 1))
 	value, p, effect, interval := number(curve.Quantile(level)), 1.0, math.Inf(-1), &result.Band{}
+	var proven bool
 	for i, b := range accepted {
 		share, past := stats.EstimateShare(beyond[i], all), value.Sub(b.value).Float64()
 		low, high := stats.QuantileBounds(curve, level, share.Size, alpha)
-		if b.operator[0] == '<' {
-			p, effect, interval.Low = min(p, share.AboveP(1-level)), max(effect, past), number(low).Pointer()
-		} else {
-			p, effect, interval.High = min(p, share.AboveP(level)), max(effect, -past), number(high).Pointer()
+		end, within := &interval.Low, 1-level
+		if b.operator[0] == '>' {
+			end, within, low, past = &interval.High, level, high, -past
 		}
+		// The counts are exact and the curve is not. Where they disagree, the interval reaches the limit.
+		chance, reach := share.AboveP(within), number(low)
+		if outside := reach.Finite() && !b.satisfied(reach.Cmp(b.value)); outside && chance >= alpha {
+			reach = b.value
+		} else if outside {
+			proven = true
+		}
+		p, effect, *end = min(p, chance), max(effect, past), reach.Pointer()
 	}
 	res := valued(result.Pass, value, "%s is about %s", c.metric, spellAs(value, column.Type, c.Table.Zone))
-	if p < alpha {
+	if proven {
 		res.Status, res.Message = result.Fail, res.Message+", "+k.beyond(k.Rule.limits)
 	} else if !accepted.contain(value) {
 		res.Status, res.Message, res.Hint = result.Warn, res.Message+", "+k.beyond(k.Rule.limits)+unprovenWords, largerSampleHint

@@ -93,6 +93,9 @@ func (s *Scanner) Each(ctx context.Context, source string, q measure.Query, visi
 		return err
 	}
 	statement, started := result.Statement{SQL: sql}, time.Now()
+	if redacted, differs := q.Redacted(); differs {
+		statement.SQL, _ = o.render.Query(redacted)
+	}
 	var visitErr error
 	err = o.Read(ctx, dialects.Statement{SQL: sql, FromUser: q.FromUser()}, func(rows *sqlx.Rows) error {
 		for rows.Next() {
