@@ -46,12 +46,17 @@ func OpenExisting(ctx context.Context, location string) (*Store, error) {
 	if !errors.Is(err, ErrNoStore) {
 		return s, err
 	}
+	return OpenEmpty(ctx)
+}
+
+// OpenEmpty returns a store that is empty and stays so.
+func OpenEmpty(ctx context.Context) (*Store, error) {
 	db, err := sqlx.Open("sqlite3", ":memory:")
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // Each connection would have a database of its own.
-	s = &Store{session: session{db}, db: db, flavor: sqliteFlavor, absent: true}
+	s := &Store{session: session{db}, db: db, flavor: sqliteFlavor, absent: true}
 	if err := s.prepare(ctx, true); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
