@@ -128,6 +128,7 @@ Exit codes:
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "list passing rules and fields too")
 	root.AddCommand(
 		a.demoCommand(),
+		a.initCommand(),
 		a.lintCommand(),
 		a.sqlCommand(),
 		a.testCommand(),
@@ -141,6 +142,7 @@ Exit codes:
 		a.verifyCommand(),
 		a.alertCommand(),
 		a.serveCommand(),
+		a.schemaCommand(),
 	)
 	return root
 }
