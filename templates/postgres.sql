@@ -37,3 +37,13 @@ WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND nspname !~
   AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
 ORDER BY 1, 2
 {{end}}
+
+{{/* Joining the parts on FALSE stacks answers that have different columns. */}}
+{{define "drawn_rows"}} dq_drawn {{end}}
+{{define "shared_sample"}}
+WITH dq_drawn AS MATERIALIZED (SELECT ctid, {{each .Values | join ", " | default "*"}} {{template "rows" .}})
+SELECT * FROM{{range $i, $part := .Parts}}
+{{if $i}}FULL JOIN {{end}}(SELECT 1, * FROM (
+{{query $part}}
+) AS dq_part) AS dq_part{{$i}}{{if $i}} ON FALSE{{end}}{{end}}
+{{end}}

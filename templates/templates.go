@@ -41,6 +41,7 @@ func New(engine string, quoter Quoter) (*Renderer, error) {
 		"text":    quoter.QuoteText,
 		"pattern": quoter.Pattern,
 		"checked": func(sql string) (string, error) { return sql, userError(quoter.CheckSQL(sql)) },
+		"query":   r.Query,
 		"sql":     r.Expr,
 		"each":    r.each,
 		"refuse":  func(message string) (string, error) { return "", userError(errors.New(message)) },

@@ -27,7 +27,7 @@ func New() dialects.Dialect { return dialect{Syntax: dialects.Syntax{Quotes: `'"
 func (dialect) Name() string { return "postgres" }
 
 func (dialect) Traits() measure.Traits {
-	return measure.Traits{MaxAggregates: 800, SortsToCount: true, Isolation: measure.Snapshot, CostlyConnections: true}
+	return measure.Traits{MaxAggregates: 800, SortsToCount: true, Isolation: measure.Snapshot, CostlyConnections: true, SharesSamples: true}
 }
 
 func (dialect) Open(dsn string) (*sqlx.DB, error) {

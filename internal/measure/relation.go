@@ -78,12 +78,15 @@ type Query struct {
 	Params []Expr
 	// Weight is summed in place of counting rows, by the shapes that allow for it. It may be absent.
 	Weight Expr
-	Limit  int
+	// Parts are the queries that the shape holds within it.
+	Parts []Query
+	Limit int
 }
 
 // FromUser reports whether the query holds SQL that a user wrote.
 func (q Query) FromUser() bool {
-	return slices.ContainsFunc(slices.Concat(q.Keys, q.Values, q.Params, []Expr{q.From, q.Where}), func(e Expr) bool { return e.Has(OpUserSQL) })
+	return slices.ContainsFunc(q.Parts, Query.FromUser) ||
+		slices.ContainsFunc(slices.Concat(q.Keys, q.Values, q.Params, []Expr{q.From, q.Where}), func(e Expr) bool { return e.Has(OpUserSQL) })
 }
 
 // Listing lists the slice's rows where the condition holds. Without columns it lists them all.

@@ -26,5 +26,11 @@ func (q Query) Redacted() (redacted Query, differs bool) {
 		return e
 	}
 	q.Where, q.Weight, q.Values, q.Params = redact(q.Where), redact(q.Weight), each(q.Values), each(q.Params)
+	q.Parts = slices.Clone(q.Parts)
+	for i, part := range q.Parts {
+		var hidden bool
+		q.Parts[i], hidden = part.Redacted()
+		differs = differs || hidden
+	}
 	return q, differs
 }

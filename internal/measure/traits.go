@@ -11,6 +11,8 @@ type Traits struct {
 	Isolation    Isolation
 	// CostlyConnections is set where only a slow query is worth a connection of its own.
 	CostlyConnections bool
+	// SharesSamples is set where one statement can draw a sample once, and run several queries on it.
+	SharesSamples bool
 }
 
 // Isolation is how far one session's queries see the same rows.

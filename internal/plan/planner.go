@@ -103,7 +103,7 @@ func (p *Planner) Next() []*Step {
 	if len(now) == 0 {
 		now, later = later, nil
 	}
-	steps := append(p.retries, p.batch(now)...)
+	steps := append(p.retries, p.shareSamples(p.batch(now))...)
 	p.waiting, p.retries = later, nil
 	return steps
 }
@@ -113,6 +113,8 @@ func (p *Planner) Next() []*Step {
 func (p *Planner) Reject(step *Step, err error) {
 	columns, slices := step.columns, len(step.slices)
 	switch {
+	case len(step.members) > 0:
+		p.retries = append(p.retries, step.members...)
 	case len(columns) > 1:
 		// If even the row count fails, the fault is the table's, and the gate need not wait for the rest.
 		if isRows(columns[0][0].measure) {

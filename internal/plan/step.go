@@ -19,6 +19,8 @@ type Step struct {
 	by      measure.Expr
 	// counts is set where the last value is the number of the slice's rows.
 	counts bool
+	// members are the steps that this one answers together, in place of any measure of its own.
+	members []*Step
 }
 
 func (p *Planner) step(columns []column) *Step {
@@ -51,6 +53,9 @@ func (p *Planner) step(columns []column) *Step {
 
 // Answer takes a step's rows. Its only error is ErrChanged.
 func (p *Planner) Answer(s *Step, rows [][]any) error {
+	if len(s.members) > 0 {
+		return p.answerMembers(s, rows)
+	}
 	full := s.Query.Limit > 0 && len(rows) >= s.Query.Limit
 	if full && !s.by.IsZero() {
 		p.Reject(s, fmt.Errorf("`by` gives more than %d groups; group by a column of fewer values", measure.MaxGroups))
