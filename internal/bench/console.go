@@ -24,13 +24,36 @@ func timeConsole(t *trial) (table string, err error) {
 	if err != nil {
 		return "", err
 	}
-	program, err := t.program("dqgate/cmd/dqgate")
+	address, stop, err := t.serve()
 	if err != nil {
 		return "", err
 	}
-	rules, err := t.unpack(t.rules)
+	defer func() { err = errors.Join(err, stop()) }()
+
+	table = "| Console page | Median ms | Slowest ms |\n|---|--:|--:|\n"
+	for _, page := range pages {
+		var times []float64
+		for range pageRequests {
+			start := time.Now()
+			if err := fetch(address + page[1]); err != nil {
+				return "", err
+			}
+			times = append(times, time.Since(start).Seconds()*1000)
+		}
+		table += fmt.Sprintf("| %s | %.1f | %.1f |\n", page[0], median(times), slices.Max(times))
+	}
+	return fmt.Sprintf("%s\n%d requests for each page, the first included, with the history of the last program in its workload.\n", table, pageRequests), nil
+}
+
+// serve starts dqgate serve on the trial's rules and history.
+func (t *trial) serve() (address string, stop func() error, err error) {
+	program, err := t.program("dqgate/cmd/dqgate")
 	if err != nil {
-		return "", err
+		return "", nil, err
+	}
+	rules, err := t.ruleFile()
+	if err != nil {
+		return "", nil, err
 	}
 	server := exec.CommandContext(t.ctx, program, "serve", rules, "--source", t.DSN, "--history", historyPath(t), "--listen", "127.0.0.1:0")
 	server.Env, server.Stderr = append(server.Environ(), "DQGATE_TOKEN="), os.Stderr
@@ -39,27 +62,10 @@ func timeConsole(t *trial) (table string, err error) {
 		err = server.Start()
 	}
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	defer func() { err = errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()) }()
-	address, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		return "", err
-	}
-
-	table = "| Console page | Median ms | Slowest ms |\n|---|--:|--:|\n"
-	for _, page := range pages {
-		var times []float64
-		for range pageRequests {
-			start := time.Now()
-			if err := fetch(strings.TrimSpace(address) + page[1]); err != nil {
-				return "", err
-			}
-			times = append(times, time.Since(start).Seconds()*1000)
-		}
-		table += fmt.Sprintf("| %s | %.1f | %.1f |\n", page[0], median(times), slices.Max(times))
-	}
-	return fmt.Sprintf("%s\n%d requests for each page, the first included, with the history of the last program in its workload.\n", table, pageRequests), nil
+	address, err = bufio.NewReader(stdout).ReadString('\n')
+	return strings.TrimSpace(address), func() error { return errors.Join(server.Process.Signal(os.Interrupt), server.Wait()) }, err
 }
 
 // consolePages lists names and paths.

@@ -15,7 +15,7 @@ func dqgate() contender {
 		if err != nil {
 			return nil, err
 		}
-		rules, err := t.unpack(t.rules)
+		rules, err := t.ruleFile()
 		history := filepath.Join(t.dir, "history")
 		return &job{
 			argv: []string{program, "run", rules, "--source", t.DSN, "--at", "2027-01-03",
@@ -39,15 +39,16 @@ func readRun(stdout []byte) (findings, error) {
 	if err := json.Unmarshal(stdout, &run); err != nil {
 		return nil, err
 	}
-	if len(run.Tables) != 1 {
-		return nil, fmt.Errorf("the run has %d tables", len(run.Tables))
+	var results []result.Result
+	for _, table := range run.Tables {
+		results = append(results, table.Results...)
 	}
 	uses := map[string]int{}
-	for _, r := range run.Tables[0].Results {
+	for _, r := range results {
 		uses[r.ID]++
 	}
 	found := findings{}
-	for _, r := range run.Tables[0].Results {
+	for _, r := range results {
 		if r.Status == result.Error || r.Status == result.Pending {
 			return nil, fmt.Errorf("%s was not judged: %s", r.ID, r.Message)
 		}

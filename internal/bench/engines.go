@@ -26,43 +26,51 @@ type engine struct {
 	minStep int
 	// load makes sure that the engine holds the dataset, and returns dqgate's DSN for it.
 	load func(*lab, dataset) (string, error)
+	// copyTables does the same for a scenario's tables. DuckDB has them already.
+	copyTables func(l *lab, database string, each eachTable) (string, error)
 }
 
 func engines() []engine {
-	return []engine{{duckDB, 1, loadDuckDB}, {postgres, 5, loadPostgres}, {clickHouse, 1, loadClickHouse}}
+	return []engine{{duckDB, 1, loadDuckDB, nil}, {postgres, 5, loadPostgres, copyToPostgres}, {clickHouse, 1, loadClickHouse, copyToClickHouse}}
 }
 
 // serverDatabase outlasts the run on a server that the environment names, and so is loaded once.
 func serverDatabase() string { return "dqgate_bench_" + dataVersion() }
 
-func loadPostgres(l *lab, d dataset) (string, error) {
+// postgresDatabase connects to a database, which it creates if need be, and reports whether it has the table.
+func (l *lab) postgresDatabase(database, table string) (dsn string, conn *pgx.Conn, loaded bool, err error) {
 	if err := l.servers.ProvidePostgres(); err != nil {
-		return "", err
+		return "", nil, false, err
 	}
 	server := os.Getenv(testengine.EnvPostgres)
 	admin, err := pgx.Connect(l.ctx, server)
 	if err != nil {
-		return "", err
+		return "", nil, false, err
 	}
 	defer func() { _ = admin.Close(l.ctx) }()
 	const duplicateDatabase = "42P04"
-	if _, err := admin.Exec(l.ctx, "CREATE DATABASE "+serverDatabase()); err != nil {
+	if _, err := admin.Exec(l.ctx, "CREATE DATABASE "+database); err != nil {
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != duplicateDatabase {
-			return "", err
+			return "", nil, false, err
 		}
 	}
-	dsn, err := testengine.WithDatabase(server, serverDatabase())
-	if err != nil {
-		return "", err
+	if dsn, err = testengine.WithDatabase(server, database); err == nil {
+		conn, err = pgx.Connect(l.ctx, dsn)
 	}
-	conn, err := pgx.Connect(l.ctx, dsn)
+	if err == nil {
+		err = conn.QueryRow(l.ctx, "SELECT to_regclass($1) IS NOT NULL", table).Scan(&loaded)
+	}
+	return dsn, conn, loaded, err
+}
+
+func loadPostgres(l *lab, d dataset) (string, error) {
+	dsn, conn, loaded, err := l.postgresDatabase(serverDatabase(), d.Table)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = conn.Close(l.ctx) }()
-	var loaded bool
-	if err := conn.QueryRow(l.ctx, "SELECT to_regclass($1) IS NOT NULL", d.Table).Scan(&loaded); err != nil || loaded {
-		return dsn, err
+	if loaded {
+		return dsn, nil
 	}
 	create, err := render("data/postgres.sql", d)
 	if err != nil {

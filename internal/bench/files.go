@@ -17,7 +17,7 @@ var files embed.FS
 func render(name string, data any) (string, error) {
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
 	parsed, err := template.New(filepath.Base(name)).Delims("<<", ">>").
-		Funcs(template.FuncMap{"quote": quote}).ParseFS(files, "files/"+name)
+		Funcs(template.FuncMap{"quote": quote, "mod": func(a, b int) int { return a % b }}).ParseFS(files, "files/"+name)
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,8 @@ import (
 
 // workloads lists every workload. Each names its own peers.
 func workloads() []workload {
-	return []workload{largeChecks(), smallChecks(), plantedChecks(), drift(), longHistory()}
+	// The history is filled in this process, whose memory Linux counts in later children's; so it comes last.
+	return slices.Concat([]workload{largeChecks(), smallChecks(), plantedChecks(), drift()}, scenarios(), tours(), []workload{longHistory()})
 }
 
 // choice is a flag that picks some of a list of names; by default, all.

@@ -28,10 +28,19 @@ type lane struct {
 // runRace runs the entrants in turn, so that a slow spell of the machine falls on all alike.
 // The first round warms the caches and is not timed. Every run's findings are compared.
 func runRace(l *lab, w workload, e engine, entrants []contender, repeats int) (race, error) {
-	data := w.data
-	data.Step = max(data.Step, e.minStep)
-	r := race{workload: w.name, engine: e.name, rows: data.PartitionRows()}
-	dsn, err := e.load(l, data)
+	r := race{workload: w.name, engine: e.name}
+	var dsn string
+	var err error
+	if w.scenario != nil {
+		w.scenario = new(*w.scenario)
+		w.scenario.Scale /= float64(e.minStep)
+		r.rows = int(float64(w.scenario.rows) * w.scenario.Scale)
+		dsn, err = w.scenario.load(l, e)
+	} else {
+		w.data.Step = max(w.data.Step, e.minStep)
+		r.rows = w.data.PartitionRows()
+		dsn, err = e.load(l, w.data)
+	}
 	if err != nil {
 		return r, err
 	}
@@ -41,7 +50,7 @@ func runRace(l *lab, w workload, e engine, entrants []contender, repeats int) (r
 		if err != nil {
 			return r, err
 		}
-		trials[i] = &trial{lab: l, dataset: data, Engine: e.name, DSN: dsn, rules: w.rules, dir: dir}
+		trials[i] = &trial{lab: l, dataset: w.data, scenario: w.scenario, Engine: e.name, DSN: dsn, rules: w.rules, dir: dir}
 		if jobs[i], err = entrant.prepare(trials[i]); err != nil {
 			return r, fmt.Errorf("%s: %w", entrant.name, err)
 		}

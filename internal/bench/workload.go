@@ -10,7 +10,9 @@ import (
 // workload is one job that dqgate and some peers each do in their own way.
 type workload struct {
 	name string
-	data dataset
+	// Either data or scenario says what is checked.
+	data     dataset
+	scenario *scenario
 	// rules is dqgate's rule file, under files/.
 	rules   string
 	engines []string
@@ -45,6 +47,25 @@ type trial struct {
 	dataset
 	Engine, DSN string
 	rules, dir  string
+	scenario    *scenario
+}
+
+// ruleFile writes dqgate's rules, and returns their path.
+func (t *trial) ruleFile() (string, error) {
+	if t.scenario == nil {
+		return t.unpack(t.rules)
+	}
+	path := filepath.Join(t.dir, "rules.yml")
+	return path, t.scenario.writeRules(path)
+}
+
+// Schema is where Soda finds the tables.
+func (t *trial) Schema() (string, error) {
+	if t.Engine == duckDB {
+		return "bench/main", nil
+	}
+	server, err := t.Server()
+	return "bench/" + server["Database"] + "/public", err
 }
 
 func (t *trial) unpack(name string) (string, error) { return unpack(name, t.dir, t) }

@@ -1,4 +1,4 @@
-dataset: bench/<< if eq .Engine "duckdb" >>main<< else >><< .Server.Database >>/public<< end >>/<< .Table >>
+dataset: << .Schema >>/<< .Table >>
 filter: ds = '2027-01-02'
 columns:
   - name: order_id

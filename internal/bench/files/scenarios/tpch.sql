@@ -1,0 +1,5 @@
+CALL dbgen(sf = << .Scale >>);
+
+DROP TABLE partsupp;
+
+DROP TABLE supplier;
