@@ -73,3 +73,6 @@ SELECT database, name, 1 FROM system.tables
 WHERE database = currentDatabase() AND NOT startsWith(name, '.') AND NOT match(engine, 'Kafka|RabbitMQ|NATS|Queue|FileLog|^Null$|^Set$')
 ORDER BY name
 {{end}}
+
+{{define "utc_text"}} concat(toString({{.A}}, 'UTC'), '+00') {{end}}
+{{define "element_texts"}} toJSONString(arrayMap(dq_element -> toString(dq_element), {{.A}})) {{end}}

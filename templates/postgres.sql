@@ -47,3 +47,19 @@ SELECT * FROM{{range $i, $part := .Parts}}
 {{query $part}}
 ) AS dq_part) AS dq_part{{$i}}{{if $i}} ON FALSE{{end}}{{end}}
 {{end}}
+
+{{/* An array that does not start at 1 keeps its own spelling, which shows its bounds. */}}
+{{define "element_texts"}}
+  CASE WHEN array_lower({{.A}}, 1) <> 1 THEN CAST({{.A}} AS TEXT) ELSE CAST(to_json(CAST({{.A}} AS TEXT[])) AS TEXT) END
+{{end}}
+
+{{/* Under OR or CASE, a subquery too large for work_mem would be run again for each row. */}}
+{{define "with_lookups"}} {{each .Args | join "\n"}} {{end}}
+{{define "found"}} (dq_found{{.Text}} IS NOT NULL) {{end}}
+{{define "missed"}} (dq_found{{.Text}} IS NULL) {{end}}
+{{define "lookup"}}
+  {{$ours := each .First.Args}}{{$letter := print "l" .Text "_"}}
+  LEFT JOIN (SELECT {{aliased $letter .Second.Args | join ", "}}, 1 AS dq_found{{.Text}} FROM {{.C}} WHERE {{.D}}
+  GROUP BY {{aliases $letter .Second.Args | join ", "}}{{with index .Args 4 | sql}} HAVING {{.}}{{end}}) AS dq_lookup{{.Text}} ON
+  {{- range $i, $alias := aliases $letter .Second.Args}}{{if $i}} AND{{end}} {{$alias}} = {{index $ours $i}}{{end}}
+{{end}}

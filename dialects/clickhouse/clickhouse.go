@@ -114,6 +114,8 @@ func typeOf(native string) measure.Type {
 	case "SimpleAggregateFunction":
 		_, held, _ := strings.Cut(strings.TrimSuffix(arguments, ")"), ", ")
 		return typeOf(held)
+	case "Array":
+		typ.Element = new(typeOf(strings.TrimSuffix(arguments, ")")))
 	case "String":
 		typ.Class = measure.Text
 	case "FixedString", "Enum8", "Enum16":

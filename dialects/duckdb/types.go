@@ -27,6 +27,10 @@ func typeOf(native string) measure.Type {
 		typ.Class, typ.Bits, typ.NaN = measure.Float, 32, true
 	case native == "DOUBLE":
 		typ.Class, typ.Bits, typ.NaN = measure.Float, 64, true
+	case native == "BLOB":
+		typ.Binary = true
+	case strings.HasSuffix(native, "]"):
+		typ.Element = new(typeOf(native[:strings.LastIndex(native, "[")]))
 	case !strings.HasSuffix(native, ")"):
 	case strings.HasPrefix(native, "ENUM("):
 		typ.Class, typ.Encoded = measure.Text, true

@@ -65,9 +65,15 @@ func typeOf(ctx context.Context, conn *sqlx.Conn, field pgconn.FieldDescription)
 	if known {
 		return typ, nil
 	}
-	typ.Class = measure.Other
-	err := conn.QueryRowxContext(ctx, "SELECT format_type(oid, NULL), typcategory IN ('E', 'S') FROM pg_type WHERE oid = $1",
-		int64(field.DataTypeOID)).Scan(&typ.Native, &typ.Encoded)
+	typ.Class, typ.Binary = measure.Other, field.DataTypeOID == pgtype.ByteaOID
+	var element uint32
+	err := conn.QueryRowxContext(ctx, `SELECT format_type(oid, NULL), typcategory IN ('E', 'S'),
+		CASE WHEN typcategory = 'A' THEN typelem::BIGINT ELSE 0 END FROM pg_type WHERE oid = $1`,
+		int64(field.DataTypeOID)).Scan(&typ.Native, &typ.Encoded, &element)
+	if _, known := types[element]; known {
+		field.DataTypeOID, typ.Element = element, &measure.Type{}
+		*typ.Element, err = typeOf(ctx, conn, field)
+	}
 	if typ.Encoded {
 		typ.Class = measure.Text
 	}

@@ -1,10 +1,6 @@
 package audit
 
 import (
-	"bufio"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +11,7 @@ import (
 
 	"dqgate/internal/report"
 	"dqgate/internal/result"
+	"dqgate/internal/staged"
 )
 
 const (
@@ -102,29 +99,23 @@ func writeResults(w io.Writer, run *result.Run) error {
 // staging holds files under hidden names until all of them are on disk.
 type staging struct {
 	dir   string
-	files []stagedFile
+	files []*staged.File
 }
 
-type stagedFile struct{ hidden, final string }
-
 // add writes a file and returns its SHA-256.
-func (s *staging) add(name string, content func(io.Writer) error) (string, error) {
-	final := filepath.Join(s.dir, filepath.FromSlash(name))
-	hidden := filepath.Join(filepath.Dir(final), "."+rand.Text()+".partial")
-	file, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func (s *staging) add(name string, content func(io.Writer) error) (sum string, err error) {
+	file, err := staged.Create(filepath.Join(s.dir, filepath.FromSlash(name)))
 	if err != nil {
 		return "", err
 	}
-	s.files = append(s.files, stagedFile{hidden, final})
-	hash := sha256.New()
-	buffer := bufio.NewWriter(io.MultiWriter(file, hash))
-	if err = content(buffer); err == nil {
-		err = errors.Join(buffer.Flush(), file.Sync())
+	s.files = append(s.files, file)
+	if err = content(file); err == nil {
+		sum, err = file.Seal()
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	return sum, nil
 }
 
 // publish gives the files their names, in the order that they were added.
@@ -133,7 +124,7 @@ func (s *staging) publish() error {
 		return err
 	}
 	for _, file := range s.files {
-		if err := os.Rename(file.hidden, file.final); err != nil {
+		if err := file.Publish(); err != nil {
 			return err
 		}
 	}
@@ -143,6 +134,6 @@ func (s *staging) publish() error {
 
 func (s *staging) discard() {
 	for _, file := range s.files {
-		_ = os.Remove(file.hidden)
+		file.Discard()
 	}
 }

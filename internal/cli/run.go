@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dqgate/internal/gate"
+	"dqgate/internal/quarantine"
 	"dqgate/internal/report"
 	"dqgate/internal/result"
 )
@@ -87,7 +88,9 @@ func (a *app) checkFlags(cmd *cobra.Command, request *gate.Request, samples int)
 	a.selectionFlags(cmd, request)
 	flags := cmd.Flags()
 	flags.IntVar(&request.Samples, "samples", samples, "show this many failing rows for each rule")
-	flags.Var(filled{&a.out}, "out", "write audit files and their manifest to this folder")
+	flags.Var(filled{&a.out}, "out", "write audit files, their manifest and exported rows to this folder")
+	flags.BoolVar(&request.Export.Clean, "clean", false, "export the rows that are not quarantined too")
+	choiceFlag(cmd, flags, &request.Export.Format, "export-format", quarantine.Formats(), "the form of quarantined and clean rows")
 	flags.BoolVar(&request.Remeasure, "remeasure", false, "read baselines from their partitions, not from the history")
 	flags.IntVar(&request.Concurrency, "concurrency", 4, "check this many tables at once")
 }
@@ -102,6 +105,9 @@ func triggerFlags(cmd *cobra.Command, request *gate.Request, usual result.Trigge
 func (a *app) check(cmd *cobra.Command, files []string, request gate.Request, text textReport) error {
 	if err := a.checkOut(); err != nil {
 		return err
+	}
+	if request.Export.Dir = a.out; request.Test && request.Export.Clean && a.out == "" {
+		return errors.New("--clean needs --out in a test run, which otherwise writes nothing")
 	}
 	g, err := a.openGate(cmd.Context(), a.options(files), !request.Test)
 	if err != nil {

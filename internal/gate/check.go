@@ -26,6 +26,7 @@ func (g *Gate) check(ctx context.Context, j *job, pool *scan.Pool) ([]result.Tab
 	tables := make([]result.Table, len(a.turns))
 	for i, t := range a.turns {
 		tables[i] = a.report(t)
+		t.exported.addTo(&tables[i])
 		// Partitions that were read together share their queries; the newest lists them.
 		tables[i].Queries, tables[i].Seconds = len(statements), time.Since(started).Seconds()
 		g.conclude(ctx, j, &tables[i])
@@ -48,7 +49,9 @@ func (g *Gate) attemptWithRetries(ctx context.Context, j *job, pool *scan.Pool) 
 	var last error
 	_, err := backoff.Retry(limited, func() (none struct{}, err error) {
 		a = g.newAttempt(limited, j, pool, direct)
-		err = a.run()
+		if err = a.run(); err == nil {
+			err = g.export(a, retries > 0)
+		}
 		a.scanner.Close()
 		statements = append(statements, a.scanner.Statements()...)
 		changed := errors.Is(err, plan.ErrChanged)

@@ -51,6 +51,7 @@ type Request struct {
 	// Remeasure reads baselines from their partitions, whatever the history holds.
 	Remeasure   bool
 	Concurrency int
+	Export      Export
 	// Command, if set, writes the partitions. They are checked only if it succeeds.
 	Command func(ctx context.Context) result.Command
 }

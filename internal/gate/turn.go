@@ -22,6 +22,7 @@ type turn struct {
 	// findings are each rule's, and nil until it is judged.
 	findings [][]rule.Finding
 	score    *rule.Scorecard
+	exported exported
 }
 
 // over reports whether the partition has nothing for rules to judge.

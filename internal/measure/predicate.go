@@ -85,12 +85,18 @@ func Absent(key []Expr, parent Slice, parentKey []Expr, parentFilter Expr) Expr 
 		And(parent.Filter(), parentFilter, NotNull(parentKey...)))
 }
 
+// The ops of Repeated and Straddling.
+const (
+	OpRepeated   = "repeated"
+	OpStraddling = "straddling"
+)
+
 // Repeated holds for every row whose key occurs more than once among the filtered rows.
 func Repeated(key []Expr, within Slice, filter Expr) Expr {
-	return predicate("repeated", "", List(key...), within.From, And(within.Filter(), filter, NotNull(key...)))
+	return predicate(OpRepeated, "", List(key...), within.From, And(within.Filter(), filter, NotNull(key...)))
 }
 
 // Straddling holds for every row whose value occurs with more than one split among the filtered rows.
 func Straddling(value, split Expr, within Slice, filter Expr) Expr {
-	return predicate("straddling", "", value, split, within.From, And(within.Filter(), filter, NotNull(value, split)))
+	return predicate(OpStraddling, "", value, split, within.From, And(within.Filter(), filter, NotNull(value, split)))
 }

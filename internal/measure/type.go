@@ -37,6 +37,9 @@ type Type struct {
 	NaN bool
 	// Encoded marks text that is stored as something else, such as an enum.
 	Encoded bool
+	// Binary marks bytes that are not text. Element is the type of an array's elements. Both are of the class Other.
+	Binary  bool
+	Element *Type
 	// Native is the engine's own name for the type.
 	Native string
 }

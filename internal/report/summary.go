@@ -54,7 +54,7 @@ func findIncidents(partitions []result.Table) []incident {
 	previous := ""
 	for _, t := range partitions {
 		troubled := slices.DeleteFunc(slices.Clone(t.Results), func(r result.Result) bool { return !r.Status.Troubled() })
-		signature := fmt.Sprint(t.Verdict, t.Approval, t.Exports)
+		signature := fmt.Sprint(t.Verdict, t.Approval, t.Exports, t.Notes)
 		for _, r := range troubled {
 			signature += fmt.Sprint(keyOf(r), r.Status)
 		}

@@ -148,6 +148,9 @@ func tableNotes(t result.Table) []detail {
 	for _, e := range t.Exports {
 		notes = append(notes, detail{label: Clean(e.Kind), text: Plural(e.Rows, "row") + " in " + Clean(e.Path)})
 	}
+	for _, note := range t.Notes {
+		notes = append(notes, detail{label: "note", text: Clean(note)})
+	}
 	if t.Partial {
 		notes = append(notes, detail{label: "partial", text: "only some of the rules ran, which does not change the partition's status"})
 	}

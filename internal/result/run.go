@@ -86,6 +86,7 @@ type Table struct {
 	// LastGood names the newest good partition or tag before a blocked one.
 	LastGood   string      `json:"last_good,omitempty"`
 	Exports    []Export    `json:"exports,omitempty"`
+	Notes      []string    `json:"notes,omitempty"`
 	Statements []Statement `json:"statements,omitempty"`
 	Results    []Result    `json:"results"`
 }
