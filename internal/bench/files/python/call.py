@@ -12,8 +12,8 @@ def main() -> None:
     for _ in range(int(repeats)):
         started = time.perf_counter()
         report = gate.run(at="2027-01-03")
-        if report.exit_code != 0:
-            sys.exit(f"exit code {report.exit_code}")
+        if report.exit != 0:
+            sys.exit(f"exit code {report.exit}")
         print(time.perf_counter() - started)
 
 
