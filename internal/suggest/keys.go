@@ -48,12 +48,11 @@ func (p *probe) findKeys(f *profile) error {
 			f.keys = append(f.keys, []*column{c})
 		}
 	}
-	if len(f.keys) > 0 && f.keys[0][0].variety == 1 && f.keys[0][0] == f.columns[0] {
-		f.keys = f.keys[:1]
-		return nil
+	if proven, err := p.rank(f, f.keys); err != nil || proven {
+		return err
 	}
 	// A column that is nearly unique alone would make a key with any other.
-	parts = slices.DeleteFunc(parts, func(c *column) bool { return c.variety > 0.9 && f.keyRank(c) > 1 && !c.Type.Dated() })
+	parts = slices.DeleteFunc(parts, func(c *column) bool { return c.variety > 0.98 && f.keyRank(c) > 1 && !c.Type.Dated() })
 	parts = parts[:min(len(parts), mostKeyParts)]
 	var found [][]*column
 	for size := 2; size <= min(3, len(parts)) && len(found) == 0 && rows >= fewestRows; size++ {
@@ -75,18 +74,41 @@ func (p *probe) findKeys(f *profile) error {
 	}
 	// The fewer values that its columns could form, the less likely a key is unique by chance.
 	slices.SortStableFunc(found, func(a, b []*column) int { return cmp.Compare(room(a), room(b)) })
+	_, err := p.rank(f, found)
 	f.keys = append(f.keys, found[:min(len(found), mostKeys)]...)
-	return nil
+	return err
+}
+
+// rank moves the keys that hold across partitions to the front, and reports whether there is one. Others may be unique
+// in each only because it is small.
+func (p *probe) rank(f *profile, keys [][]*column) (proven bool, err error) {
+	var holding, others [][]*column
+	err = p.measure(func(read reading) {
+		holding, others = nil, nil
+		for _, key := range keys {
+			if read(f.pooled, duplicates(key)).Count()*2000 <= read(f.pooled, measure.Rows()).Count() {
+				holding = append(holding, key)
+			} else {
+				others = append(others, key)
+			}
+		}
+	})
+	copy(keys, slices.Concat(holding, others))
+	return len(holding) > 0, err
+}
+
+func duplicates(key []*column) measure.Measure {
+	m := measure.Of(measure.Duplicates)
+	for _, c := range key {
+		m.Of = append(m.Of, c.Expr())
+	}
+	return m
 }
 
 func (f *profile) unique(read reading, key []*column) bool {
-	exprs := make([]measure.Expr, len(key))
-	for i, c := range key {
-		exprs[i] = c.Expr()
-	}
 	var votes int
 	for _, s := range f.samples {
-		if read(s, measure.Of(measure.Duplicates, exprs...)).Count() == 0 {
+		if read(s, duplicates(key)).Count() == 0 {
 			votes++
 		}
 	}

@@ -31,6 +31,9 @@ func expression(tokens string, cycle partition.Cycle) string {
 	case partition.Hour:
 		return "$[" + tokens + "-1/24]"
 	case partition.Month:
+		if strings.HasPrefix(tokens, "yyyy") && len(strings.NewReplacer("-", "", "/", "").Replace(tokens)) > len("yyyymm") {
+			return "$[" + tokens + "-1m]" // a fixed day of the month
+		}
 		return "$[add_months(" + tokens + ",-1)]"
 	default:
 		return "$[" + tokens + "-1]"

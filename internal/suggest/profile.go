@@ -59,6 +59,8 @@ type profile struct {
 	recent, profiled []period
 	// samples are the first rows of a few partitions, far apart so that one incident is not in all.
 	samples []measure.Slice
+	// pooled is the first rows of the newest partitions together.
+	pooled  measure.Slice
 	columns []*column
 	// rest are the columns beyond mostColumns, and those of types that have no profile.
 	rest []measure.Column
@@ -87,6 +89,15 @@ func (p *probe) profile(c *calendar) (*profile, error) {
 	for _, i := range slices.Compact([]int{n / 6, n / 2, n - 1 - n/6}) {
 		f.samples = append(f.samples, firstRows(f.profiled[i].slice, read, sampleRows))
 	}
+	pooled := p.whole()
+	if c.table.HasPast() {
+		var filters []measure.Expr
+		for _, period := range f.profiled[max(0, n-28):] {
+			filters = append(filters, period.slice.Filter())
+		}
+		pooled.Where = measure.Or(filters...)
+	}
+	f.pooled = firstRows(pooled, read, sampleRows)
 	if whole := &f.profiled[0]; !c.table.HasPast() && whole.rows > wholeRows {
 		whole.slice = firstRows(whole.slice, read, wholeRows)
 	}
@@ -194,7 +205,7 @@ func (c *column) followsCalendar() bool {
 			single++
 		}
 	}
-	if calendarWords.ends(c.Name) && (c.distinct <= 31 || !c.Type.Numeric()) {
+	if calendarWords.ends(c.Name) && (c.distinct <= 31 || !c.Type.Numeric()) || calendarWords.in(c.Name) && c.distinct == 1 {
 		return true
 	}
 	if c.Type.Numeric() {

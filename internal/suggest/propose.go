@@ -28,7 +28,7 @@ const (
 	// mostDrifts bounds the columns that are watched for drift, each of which takes queries of its own.
 	mostDrifts = 20
 	// driftRows is the fewest values that a distribution is judged from.
-	driftRows = 100
+	driftRows = 200
 )
 
 // propose lists every rule that the profile suggests.
@@ -151,7 +151,8 @@ func (f *profile) calendarParts() *candidate {
 			}
 			// The expression below is right only for a partition that lies one cycle before its scheduled time.
 			usual := f.last().start.Equal(f.table.Cycle().Truncate(f.table.Cycle().Add(f.last().scheduled, -1)))
-			if usual && part.words.is(c.Name) && misses <= suspects(len(c.periods)) {
+			finer := part.tokens == "dd" && f.table.Cycle() == partition.Month
+			if usual && !finer && part.words.is(c.Name) && misses <= suspects(len(c.periods)) {
 				tests = append(tests, fmt.Sprintf(`"%s" = %s`, c.Name, expression(part.tokens, f.table.Cycle())))
 			}
 		}
@@ -163,7 +164,7 @@ func (f *profile) calendarParts() *candidate {
 }
 
 func (f *profile) mayDrift(c *column) bool {
-	if !f.table.HasPast() || c.present < driftRows || c.distinct < 2 || namesID(c.Name) || c.secret() || c.followsCalendar() {
+	if !f.table.HasPast() || c.present < driftRows || f.usualRows() < driftRows || c.distinct < 2 || namesID(c.Name) || c.secret() || c.followsCalendar() {
 		return false
 	}
 	if c.Type.Numeric() {

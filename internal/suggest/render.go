@@ -125,13 +125,18 @@ func renderRules(candidates []*candidate) string {
 		for len(left) > 0 {
 			first := left[0]
 			var columns []string
-			left = slices.DeleteFunc(left, func(c *candidate) bool {
+			others := slices.DeleteFunc(slices.Clone(left), func(c *candidate) bool {
 				alike := slices.Equal(c.terms, first.terms) && slices.Equal(c.limits, first.limits)
 				if alike {
 					columns = append(columns, c.columns...)
 				}
 				return alike
 			})
+			// Two columns are more likely alike by chance than by nature.
+			if t.perColumn && len(columns) == 2 {
+				columns, others = first.columns, left[1:]
+			}
+			left = others
 			name := t.id
 			if t.perColumn && len(columns) == 1 && simpleName().MatchString(columns[0]) {
 				name = columns[0] + "_" + t.id
