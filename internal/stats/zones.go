@@ -38,7 +38,12 @@ func (s Summary) Zones() []Zone {
 	spread := max(scale, s.meanDeviation()/10)
 	var zones []Zone
 	var before float64
-	spare := maxPieces
+	// A short statement matters, most of all in a replay: zones are joined for free while they have few pieces.
+	// With few rows the answer is small however many pieces there are.
+	spare, free := maxPieces, maxPieces/8
+	if n <= maxPieces {
+		spare, free = 16*maxPieces, 8*maxPieces
+	}
 	for i, b := range s {
 		count := float64(b.Count)
 		quartile := holdsLandmark(before, before+count, n, 4) && before > 1 && before+count < n-1
@@ -62,7 +67,7 @@ func (s Summary) Zones() []Zone {
 		}
 		zone := newZone(b, int(8*max(excess, 1)))
 		if last := len(zones) - 1; last >= 0 {
-			if both, ok := zones[last].extended(zone, spare/2); ok {
+			if both, ok := zones[last].extended(zone, spare/2, free); ok {
 				spare -= both.Pieces - zones[last].Pieces
 				zones[last] = both
 				continue
@@ -96,10 +101,10 @@ func newZone(b Bucket, pieces int) Zone {
 }
 
 // extended covers z and the next zone at the finer of their steps, unless that takes too many more pieces.
-func (z Zone) extended(next Zone, spare int) (Zone, bool) {
+func (z Zone) extended(next Zone, spare, free int) (Zone, bool) {
 	span := next.High - z.Low
 	pieces := math.Ceil(span / min(z.Span/float64(z.Pieces), next.Span/float64(next.Pieces)))
-	affordable := pieces-float64(z.Pieces) <= float64(min(spare, max(16*next.Pieces, z.Pieces/2)))
+	affordable := pieces-float64(z.Pieces) <= float64(min(spare, max(16*next.Pieces, z.Pieces/2, free-z.Pieces)))
 	if z.Log || next.Log || !affordable {
 		return Zone{}, false
 	}
