@@ -1,0 +1,13 @@
+columns:
+  - {name: ds, type: date, nullable: false}
+  - {name: id, type: integer}
+  - {name: ts, type: timestamp, role: time}
+  - {name: updated_at, type: timestamp}
+  - {name: device, type: string, role: object}
+  - {name: fold, type: string, nullable: false, role: split}
+  - {name: site, type: string, role: stratum}
+  - {name: status, type: string}
+  - {name: power_w, type: number, unit: W}
+  - {name: latency_ms, type: number, unit: ms}
+  - {name: feature_load, type: float, unit: "1"}
+  - {name: feature_temp, type: float, unit: K}
