@@ -43,12 +43,12 @@ func TestEachSuggestionWorks(t *testing.T) {
 	wants := []struct {
 		exit int
 		text string
-	}{{1, "PAID"}, {1, "would have blocked 2 of 30 partitions"}, {0, "channel_mix  ▁"}, {0, "app outage"}, {0, "APPROVED"}, {0, "web console"}}
+	}{{1, "PAID"}, {1, "would have blocked 2 of 30 partitions"}, {0, "channel_mix  ▁"}, {0, ": outage"}, {0, "APPROVED"}, {0, "web console"}}
 	if len(commands) != len(wants) {
 		t.Fatalf("the suggestions are:\n%s", suggestions)
 	}
 	for i, command := range commands {
-		args := regexp.MustCompile(`"[^"]*"|\S+`).FindAllString(command[1], -1)
+		args := strings.Fields(command[1])
 		if args[0] == "serve" {
 			args = append(args, "--help") // it would not return
 		}

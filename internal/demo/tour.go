@@ -99,7 +99,7 @@ func (t Tour) suggestions() string {
 		{"replay a month, to see which rule would have blocked when", "dqgate test --table shop.orders --last 30"},
 		{"list past runs, with the trend of each rule", "dqgate history --table shop.orders"},
 		{"let the last day through, then ask as a downstream task would",
-			"dqgate approve --table shop.orders --partition " + t.partition(0) + ` --reason "app outage"` +
+			"dqgate approve --table shop.orders --partition " + t.partition(0) + ` --reason outage` +
 				"\n  dqgate status --table shop.orders --partition " + t.partition(0)},
 		{"browse it all", "dqgate serve"},
 	} {

@@ -133,7 +133,9 @@ func (p *page) calendar(partitions []result.Table, strips []strip) {
 				}
 				line.WriteString(strings.Repeat(" ", max(0, c.size-len(group.places))+1))
 			}
-			p.line("  " + pad(cut(s.name, names), names) + "  " + line.String())
+			if strings.TrimSpace(line.String()) != "" {
+				p.line("  " + pad(cut(s.name, names), names) + "  " + line.String())
+			}
 		}
 		p.gap()
 	}

@@ -109,7 +109,7 @@ func (p *page) valueGrid(partitions []result.Table, rows []ruleRow) bool {
 	}
 	table = append(table, append([]string{verdicts.name}, verdicts.marks...))
 	lines := columns("l"+strings.Repeat("r", len(partitions)), table)
-	if slices.ContainsFunc(lines, func(line string) bool { return width(line)+2 > p.Width }) {
+	if !p.fits(lines) {
 		return false
 	}
 	p.hang("  ", lines)
@@ -142,29 +142,12 @@ func (p *page) frequencies(rows []ruleRow) {
 		return cmp.Or(b.counts[markBlock]-a.counts[markBlock], b.counts[markError]-a.counts[markError],
 			b.counts[markWeakFail]-a.counts[markWeakFail], b.counts[markWarn]-a.counts[markWarn])
 	})
-	used := marksUsed(rows, [markCount]int{markBlock: 1, markWarn: 1})
-	marks := slices.DeleteFunc([]mark{markBlock, markWeakFail, markWarn, markError, markPending}, func(m mark) bool { return used[m] == 0 })
-	heading := []string{"rule"}
-	for _, m := range marks {
-		heading = append(heading, markMeanings[m])
-	}
-	table := [][]string{p.heading(append(heading, "values")...)}
-	for _, row := range shown {
-		line := []string{cut(row.name, p.Width/3)}
-		if row.latest.Disabled {
-			line[0] += p.dim.Render(" (disabled)")
-		}
-		for _, m := range marks {
-			if n := row.counts[m]; n == 0 {
-				line = append(line, p.dim.Render("0"))
-			} else {
-				line = append(line, p.statusStyle(markStatuses[m]).Render(share(n, len(row.cells))))
-			}
-		}
-		table = append(table, append(line, valueRange(row.cells, shortValue)))
-	}
 	if len(shown) > 0 {
-		p.hang("  ", columns("l"+strings.Repeat("r", len(marks)), table))
+		lines := p.frequencyTable(shown, share)
+		if !p.fits(lines) {
+			lines = p.frequencyTable(shown, func(n, _ int) string { return Count(n) })
+		}
+		p.hang("  ", lines)
 	}
 	var quiet []string
 	for _, row := range rows {
@@ -176,6 +159,36 @@ func (p *page) frequencies(rows []ruleRow) {
 		p.wrap("  "+p.green.Render("always passed")+"  ", List(quiet, mostNames))
 	}
 	p.gap()
+}
+
+// frequencyTable counts each rule's marks, out of the partitions in which it ran.
+func (p *page) frequencyTable(rows []ruleRow, format func(n, of int) string) []string {
+	used := marksUsed(rows, [markCount]int{markBlock: 1, markWarn: 1})
+	marks := slices.DeleteFunc([]mark{markBlock, markWeakFail, markWarn, markError, markPending}, func(m mark) bool { return used[m] == 0 })
+	heading := []string{"rule"}
+	for _, m := range marks {
+		heading = append(heading, markMeanings[m])
+	}
+	table := [][]string{p.heading(append(heading, "values")...)}
+	for _, row := range rows {
+		line := []string{cut(row.name, p.Width/3)}
+		if row.latest.Disabled {
+			line[0] += p.dim.Render(" (disabled)")
+		}
+		ran := len(row.cells) - row.counts[markNone]
+		if row.latest.Kind == "not_empty" {
+			ran = len(row.cells) // it has a result only where there are no rows
+		}
+		for _, m := range marks {
+			if n := row.counts[m]; n == 0 {
+				line = append(line, p.dim.Render("0"))
+			} else {
+				line = append(line, p.statusStyle(markStatuses[m]).Render(format(n, ran)))
+			}
+		}
+		table = append(table, append(line, valueRange(row.cells, shortValue)))
+	}
+	return columns("l"+strings.Repeat("r", len(marks)), table)
 }
 
 // share is such as "3 (3.3%)".

@@ -69,13 +69,14 @@ func HistoryText(w io.Writer, past Past, opts Options) error {
 		p.wrap(p.bold.Render(Clean(trend.Table))+"  ", trend.span())
 		rows := trend.table(p.sparkline)
 		rows[0] = p.heading(rows[0]...)
+		for len(rows[0]) > 3 && !p.fits(columns("llr", rows)) {
+			for i, row := range rows {
+				rows[i] = row[:len(row)-1]
+			}
+		}
 		p.hang("  ", columns("llr", rows))
 	}
 	return p.writeTo(w)
-}
-
-func (p *page) fits(lines []string) bool {
-	return !slices.ContainsFunc(lines, func(line string) bool { return width(line) > p.Width })
 }
 
 // HistoryMarkdown is HistoryText as a document.

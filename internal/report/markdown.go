@@ -82,14 +82,14 @@ func (m *markdown) block(format string, texts ...string) {
 	for i, text := range texts {
 		escaped[i] = escapeMarkdown(text)
 	}
-	fmt.Fprintf(m, format+"\n\n", escaped...)
+	fmt.Fprintf(&m.Builder, format+"\n\n", escaped...)
 }
 
 func (m *markdown) details(all []detail) {
 	listed := false
 	for _, d := range all {
 		if d.text != "" {
-			fmt.Fprintf(m, "- **%s:** %s\n", escapeMarkdown(d.label), escapeMarkdown(d.text))
+			fmt.Fprintf(&m.Builder, "- **%s:** %s\n", escapeMarkdown(d.label), escapeMarkdown(d.text))
 			listed = true
 		}
 	}

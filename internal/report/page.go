@@ -3,6 +3,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -88,6 +89,11 @@ func (p *page) writeTo(w io.Writer) error {
 func (p *page) line(text string) {
 	p.text.WriteString(strings.TrimRight(text, " "))
 	p.text.WriteByte('\n')
+}
+
+// fits reports whether indented lines stay within the terminal.
+func (p *page) fits(lines []string) bool {
+	return !slices.ContainsFunc(lines, func(line string) bool { return width(line)+2 > p.Width })
 }
 
 // gap ends a paragraph.

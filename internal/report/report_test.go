@@ -177,8 +177,8 @@ func TestGridHasAMarkForEveryPartition(t *testing.T) {
 		for _, n := range []int{15, 90, 365} {
 			marks := ""
 			run := decided(append(replay("a", n, period), replay("b", n, period)...)...)
-			for line := range strings.Lines(render(t, Grid, run, Options{Width: 90})) {
-				if width(line) > 90 {
+			for line := range strings.Lines(render(t, Grid, run, Options{Width: 76})) {
+				if width(strings.TrimSpace(line)) > 76 {
 					t.Errorf("too wide: %s", line)
 				}
 				if rest, ok := strings.CutPrefix(line, "  verdict"); ok {
@@ -190,6 +190,14 @@ func TestGridHasAMarkForEveryPartition(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAShareIsOfThePartitionsWhereTheRuleRan(t *testing.T) {
+	tables := replay("a", 10, daily)
+	for i := 5; i < 10; i++ {
+		tables[i].Results = []result.Result{{ID: "not_empty", Kind: "not_empty", Strength: result.Strong, Status: result.Fail}}
+	}
+	wantInOrder(t, render(t, Grid, decided(tables...), Options{}), "values", "not_empty", "5 (50%)", "volume", "1 (20%)")
 }
 
 func TestSummaryJoinsAContinuingIncident(t *testing.T) {

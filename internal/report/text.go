@@ -57,11 +57,11 @@ func (p *page) table(t result.Table, told map[string]string) {
 	var passed []result.Result
 	for _, same := range byCause(t.Results) {
 		r := same[0]
-		switch {
-		case r.Status == result.Pass:
+		switch r.Status {
+		case result.Pass:
 			passed = append(passed, r)
 			continue
-		case r.Status == result.Pending:
+		case result.Pending:
 			p.wrap(p.status(r), List(namesOf(same, names), p.most(mostNames))+": "+message(r))
 			continue
 		}
