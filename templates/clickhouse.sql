@@ -1,5 +1,7 @@
 {{define "table"}} {{.A}}{{if .Text}} FINAL{{end}} {{end}}
 
+{{/* A bare number beyond 64 bits is a float. */}}
+{{define "integer_literal"}} {{if gt .Type.Bits 64}} to{{if not (hasPrefix "-" .Text)}}U{{end}}Int256({{text .Text}}) {{else}} {{.Text}} {{end}} {{end}}
 {{define "decimal_literal"}} toDecimal{{if gt .Type.Precision 38}}256{{else}}128{{end}}({{text .Text}}, {{.Type.Scale}}) {{end}}
 {{/* A DateTime without a zone is a wall clock, as the server shows it; so is a literal without one. */}}
 {{define "time_literal"}}
@@ -57,7 +59,7 @@
 {{if ne .From.Op "table"}} {{refuse "a query has no table_bytes"}} {{end}}
 {{$name := (index .From.Args 0).Args}}
 SELECT total_bytes FROM system.tables
-WHERE name = {{text (last $name).Text}} AND database = {{if gt (len $name) 1}}{{text (first $name).Text}}{{else}}currentDatabase(){{end}}
+WHERE engine != 'Distributed' AND name = {{text (last $name).Text}} AND database = {{if gt (len $name) 1}}{{text (first $name).Text}}{{else}}currentDatabase(){{end}}
 {{end}}
 
 {{/* SELECT * would leave out materialized and alias columns. */}}

@@ -85,6 +85,8 @@ func (t Type) Number(cell any) (Number, error) {
 		return FromFloat(v), nil
 	case time.Time:
 		return t.Seconds(v), nil
+	case time.Duration:
+		return Ratio(int64(v), int64(time.Second)), nil
 	case big.Int:
 		return Exact(new(big.Rat).SetInt(&v)), nil
 	default:

@@ -34,6 +34,9 @@ func NumberLiteral(typ Type, n Number) Expr {
 // CompareTo compares an ordered value with a finite limit, exactly. A limit that the type cannot hold,
 // such as 0.5 for an integer, is moved to the neighbour that selects the same rows.
 func CompareTo(e Expr, operator string, limit Number) Expr {
+	if e.Type.Class == Time { // ClickHouse cannot send a time of day to another shard
+		return CompareTo(Micros(e), operator, limit.Mul(Int(1e6)))
+	}
 	below, above := e.Type.neighbours(limit)
 	always := NotNull(e)
 	if bound, ok := e.Type.magnitude(); ok && (above.Cmp(bound) >= 0 || below.Cmp(bound.Neg()) <= 0) {

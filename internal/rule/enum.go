@@ -60,6 +60,8 @@ func (k *Enum) Judge(t *Turn) {
 // literals converts the values to the column's type, and gives the form of the column to compare them with.
 func (k *Enum) literals(column measure.Column, zone *time.Location) (value measure.Expr, allowed []measure.Expr, err error) {
 	typ := column.Type
+	// As microseconds, times need no conversion to the column's own precision.
+	timed := typ.Ordered() && !typ.Numeric() && typ.Class != measure.Date
 	for _, text := range k.Values {
 		switch {
 		case typ.Ordered():
@@ -67,7 +69,11 @@ func (k *Enum) literals(column measure.Column, zone *time.Location) (value measu
 			if err != nil || !n.Finite() || !typ.Holds(n) {
 				return value, nil, fmt.Errorf("%s is of type %s, which has no value %q", column.Name, typ, text)
 			}
-			allowed = append(allowed, measure.NumberLiteral(typ, n))
+			literal := measure.NumberLiteral(typ, n)
+			if timed {
+				literal = measure.NumberLiteral(measure.BigInt, n.Mul(measure.Int(1e6)))
+			}
+			allowed = append(allowed, literal)
 		case typ.Class == measure.Boolean:
 			truth, err := strconv.ParseBool(text)
 			if err != nil {
@@ -79,6 +85,9 @@ func (k *Enum) literals(column measure.Column, zone *time.Location) (value measu
 		default:
 			allowed = append(allowed, measure.Literal(measure.Varchar, text))
 		}
+	}
+	if timed {
+		return measure.Micros(column.Expr()), allowed, nil
 	}
 	if typ.Class == measure.Float {
 		return measure.AsKey(measure.AsFloat(column.Expr())), allowed, nil

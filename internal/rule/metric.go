@@ -27,7 +27,18 @@ var (
 
 // UnmarshalText parses the metric. Its columns may be left to the rule's `col`.
 func (m *Metric) UnmarshalText(raw []byte) error {
-	name, arguments, called := strings.Cut(plainSigns(string(raw)), "(")
+	// Only the call's own punctuation is made plain: a column may be named 金额（元）.
+	text := strings.TrimSpace(string(raw))
+	if head, rest, wide := strings.Cut(text, "（"); wide && !strings.Contains(head, "(") {
+		text = head + "(" + rest
+	}
+	if rest, wide := strings.CutSuffix(text, "）"); wide {
+		text = rest + ")"
+	}
+	if !strings.ContainsAny(text, "\"`") {
+		text = strings.ReplaceAll(text, "，", ",")
+	}
+	name, arguments, called := strings.Cut(text, "(")
 	*m = Metric{name: strings.ToLower(strings.TrimSpace(name))}
 	if called {
 		arguments, closed := strings.CutSuffix(arguments, ")")
@@ -109,7 +120,11 @@ func (m Metric) read(g grouped, epsilon float64) (measure.Groups, error) {
 	case m.name == "row_count":
 		return g.get(measure.Rows()), nil
 	case m.name == "table_bytes":
-		return g.Read(g.whole().Slice, measure.Of(measure.Bytes)).Groups, nil
+		size := g.Read(g.whole().Slice, measure.Of(measure.Bytes))
+		if g.Err() == nil && size.Number().IsNull() {
+			return nil, fmt.Errorf("%s stores no rows of its own, so it has no table_bytes", g.Table.Label())
+		}
+		return size.Groups, nil
 	case m.ofKeys():
 		return m.readCounts(g, exprsOf(columns)), nil
 	}

@@ -55,6 +55,11 @@ func (k *Reference) Judge(t *Turn) {
 		if err != nil {
 			return result.Result{}, fmt.Errorf("the parent %s: %w", table.Label(), err)
 		}
+		// Inside the subquery, a column that the parent lacks would be taken from this table. Alone, it is an error.
+		if !k.To.Where.IsZero() {
+			parent.Slice.Past = true
+			c.Read(parent.Slice, measure.Rows())
+		}
 		names := k.To.names()
 		if len(names) == 0 {
 			names = namesOf(key)

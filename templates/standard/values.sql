@@ -12,12 +12,13 @@
 {{define "user_sql"}} ({{checked .Text}}{{if or (contains "--" .Text) (contains "#" .Text) (contains "//" .Text)}}{{"\n"}}{{end}}) {{end}}
 
 {{define "literal"}}
-  {{if eq .Type.Class "integer"}} {{.Text}}
+  {{if eq .Type.Class "integer"}} {{template "integer_literal" .}}
   {{else if eq .Type.Class "decimal"}} {{template "decimal_literal" .}}
   {{else if eq .Type.Class "float"}} {{template "float_literal" .}}
   {{else if .Type.Ordered}} {{template "time_literal" .}}
   {{else}} {{text .Text}} {{end}}
 {{end}}
+{{define "integer_literal"}} {{.Text}} {{end}}
 {{define "decimal_literal"}} {{.Text}} {{end}}
 {{define "float_literal"}} {{.Text}} {{end}}
 {{define "hash_literal"}} {{.Text}} {{end}}
@@ -46,6 +47,7 @@
 {{define "table"}} {{.A}} {{end}}
 {{define "query"}} {{.A}} AS dq_query {{end}}
 {{define "files"}} {{refuse "only DuckDB reads files as tables: remove the table's source, or name a table"}} {{end}}
+{{define "unreadable"}} {{refuse .Text}} {{end}}
 {{define "head"}} (SELECT * FROM {{.A}}{{with .B}} WHERE {{.}}{{end}} LIMIT {{.Text}}) AS dq_head {{end}}
 {{define "addresses"}} (SELECT {{.B}} AS dq_lot FROM {{.A}}) {{template "addresses_alias"}} {{end}}
 {{define "addresses_alias"}}AS dq_addresses{{end}}
