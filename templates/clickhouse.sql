@@ -11,6 +11,7 @@
 {{end}}
 
 {{define "as_text"}} {{if and (eq .First.Type.Class "string") (not .First.Type.Encoded)}} {{.A}} {{else}} toString({{.A}}) {{end}} {{end}}
+{{define "as_bigint"}} toInt64({{.A}}) {{end}}
 {{define "as_float"}} toFloat64({{.A}}) {{end}}
 {{define "as_decimal"}} toDecimal{{if gt .First.Type.Precision 38}}256{{else}}128{{end}}({{.A}}, {{.Type.Scale}}) {{end}}
 {{define "float_key"}} if(isNaN({{.A}}), nan, {{.A}} + 0) {{end}}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	driver "github.com/ClickHouse/clickhouse-go/v2"
@@ -20,11 +21,12 @@ import (
 
 type dialect struct {
 	dialects.Syntax
+	session *atomic.Pointer[session]
 }
 
 // New returns the dialect.
 func New() dialects.Dialect {
-	return dialect{Syntax: dialects.Syntax{Backslashes: true, Quotes: "'\"`", LineComments: []string{"# ", "#!", "//"}}}
+	return dialect{session: new(atomic.Pointer[session]), Syntax: dialects.Syntax{Backslashes: true, Quotes: "'\"`", LineComments: []string{"# ", "#!", "//"}}}
 }
 
 func (dialect) Name() string { return "clickhouse" }

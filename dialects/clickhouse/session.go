@@ -33,7 +33,11 @@ type session struct {
 	settings driver.Settings
 }
 
-func (dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dialects.Session, error) {
+// Begin reads the user's settings once for all of a run's tables. A session holds nothing else.
+func (d dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dialects.Session, error) {
+	if known := d.session.Load(); known != nil && known.db == db {
+		return known, nil
+	}
 	s := &session{db: db, settings: driver.Settings{}}
 	current := map[string]string{}
 	names := slices.AppendSeq([]string{"readonly"}, maps.Keys(required))
@@ -67,6 +71,7 @@ func (dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dialec
 	if current["readonly"] == "0" {
 		s.settings["readonly"] = "1"
 	}
+	d.session.Store(s)
 	return s, nil
 }
 

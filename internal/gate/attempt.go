@@ -37,8 +37,8 @@ type attempt struct {
 	relations map[string]described
 	// lost is a transient error of the catalogue, which ends the attempt.
 	lost error
-	// scans counts the queries answered by each source.
-	scans map[string]int
+	// unconfirmed holds the sources that have answered a query which did not count its rows.
+	unconfirmed map[string]bool
 	memo  map[string]any
 }
 
@@ -50,7 +50,7 @@ type described struct {
 func (g *Gate) newAttempt(ctx context.Context, j *job, pool *scan.Pool, direct bool) *attempt {
 	a := &attempt{
 		job: j, past: newPast(ctx, g.History, j), Planner: plan.New(pool.Traits, direct),
-		ctx: ctx, direct: direct, pool: pool, scanner: pool.Scanner(j.table.Zone), relations: map[string]described{}, scans: map[string]int{},
+		ctx: ctx, direct: direct, pool: pool, scanner: pool.Scanner(j.table.Zone), relations: map[string]described{}, unconfirmed: map[string]bool{},
 	}
 	for _, scheduled := range j.times {
 		a.turns = append(a.turns, &turn{scheduled: scheduled, findings: make([][]rule.Finding, len(j.rules))})
@@ -136,7 +136,7 @@ func (a *attempt) measure(steps []*plan.Step) error {
 		} else if err := a.Answer(step, rows[i]); err != nil {
 			return err
 		} else {
-			a.scans[step.Source]++
+			a.unconfirmed[step.Source] = a.unconfirmed[step.Source] || !step.CountsRows()
 		}
 	}
 	return nil
@@ -152,7 +152,7 @@ func (a *attempt) confirm() error {
 		case isolation == measure.Snapshot:
 			return rows == 0
 		default:
-			return a.scans[s.Source] > 1
+			return a.unconfirmed[s.Source]
 		}
 	})
 	if slices.ContainsFunc(steps, func(s *plan.Step) bool { return a.pool.Traits(s.Source).Isolation == measure.Snapshot }) {

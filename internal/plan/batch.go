@@ -31,7 +31,11 @@ func (p *Planner) batch(asks []*ask) []*Step {
 	}
 	var steps []*Step
 	for _, key := range order {
-		width := p.traits(batches[key][0][0].slice.Source).MaxAggregates
+		first := batches[key][0][0]
+		width := p.traits(first.slice.Source).MaxAggregates
+		if sorts := len(batches[key]); p.sorts(first) && sorts > 2 {
+			width = min(width, (sorts+1)/2) // two statements use two cores
+		}
 		for columns := range slices.Chunk(batches[key], max(width, 1)) {
 			steps = append(steps, p.step(columns))
 		}
@@ -84,11 +88,14 @@ func (p *Planner) batchKey(c column, serial int) string {
 		}
 	}
 	// A sort holds the whole statement to one core, and a user's aggregate may hide one.
-	sorts := p.traits(c[0].slice.Source).SortsToCount && (m.Kind == floatQuantile || m.Kind == distinctInScan)
-	if sorts || m.Kind == measure.Aggregate {
+	if p.sorts(c[0]) || m.Kind == measure.Aggregate {
 		key.WriteString(string(m.Kind))
 	}
 	return key.String()
+}
+
+func (p *Planner) sorts(a *ask) bool {
+	return p.traits(a.slice.Source).SortsToCount && (a.measure.Kind == floatQuantile || a.measure.Kind == distinctInScan)
 }
 
 // filtersRows reports whether a measure of the shared scan needs its Where in the statement's own.

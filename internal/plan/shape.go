@@ -28,7 +28,7 @@ func shapeOf(m measure.Measure) shape {
 	case repeatsApart:
 		return shape{name: "repeats", cost: 1, build: byKey, read: readAggregate}
 	case distinctDense:
-		return shape{name: "dense_distinct", cost: 1, build: byKey, read: readAggregate}
+		return shape{name: "dense_distinct", cost: 1, build: buildDense, read: readAggregate}
 	case repeatedHashes:
 		return shape{name: "repeated_hashes", cost: 3, build: buildRepeatedHashes, read: readRepeatedHashes}
 	case rankedQuantile:
@@ -59,6 +59,11 @@ func shapeOf(m measure.Measure) shape {
 
 func byKey(q *measure.Query, m measure.Measure, _ int) {
 	q.Where, q.Values = measure.And(q.Where, measure.NotNull(m.Of...)), keysOf(m.Of)
+}
+
+// buildDense takes a key's number, and then its parts. Only the parts are safe to evaluate outside the partition.
+func buildDense(q *measure.Query, m measure.Measure, _ int) {
+	q.Where, q.Values = measure.And(q.Where, measure.NotNull(m.Of[1:]...)), m.Of[:1]
 }
 
 func buildCountWhere(q *measure.Query, m measure.Measure, _ int) {

@@ -51,6 +51,9 @@ func (p *Planner) step(columns []column) *Step {
 	return s
 }
 
+// CountsRows reports whether answering the step shows if the table has changed.
+func (s *Step) CountsRows() bool { return s.counts }
+
 // Answer takes a step's rows. Its only error is ErrChanged.
 func (p *Planner) Answer(s *Step, rows [][]any) error {
 	if len(s.members) > 0 {

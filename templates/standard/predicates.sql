@@ -12,7 +12,8 @@
 {{define "not_in"}} ({{.A}} NOT IN ({{.B}})) {{end}}
 
 {{/* The parent's columns are renamed, so that the child's can be told from them. */}}
-{{define "absent"}}
+{{define "absent"}} {{template "not_exists" .}} {{end}}
+{{define "not_exists"}}
   {{$key := each .First.Args}}
   NOT EXISTS (SELECT 1 FROM (SELECT {{aliased "p" .Second.Args | join ", "}} FROM {{.C}} WHERE {{.D}}) AS dq_parent WHERE
   {{- range $i, $alias := aliases "p" .Second.Args}}{{if $i}} AND{{end}} {{$alias}} = {{index $key $i}}{{end}})

@@ -33,6 +33,7 @@
 {{end}}
 
 {{define "as_text"}} {{if and (eq .First.Type.Class "string") (not .First.Type.Encoded)}} {{.A}} {{else}} CAST({{.A}} AS VARCHAR) {{end}} {{end}}
+{{define "as_bigint"}} CAST({{.A}} AS BIGINT) {{end}}
 {{define "as_float"}} CAST({{.A}} AS DOUBLE PRECISION) {{end}}
 {{define "as_decimal"}} CAST({{.A}} AS DECIMAL(38, {{.Type.Scale}})) {{end}}
 {{/* Engines that tell -0 from 0, or one NaN from another, redefine this. */}}
