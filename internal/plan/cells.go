@@ -79,12 +79,20 @@ func levelValues(parts []measure.Slice, depth int) []measure.Slice {
 
 func levelFilter(values []measure.Slice) measure.Expr {
 	first := values[0].Levels[0]
+	if len(values) == 1 {
+		return first.Filter()
+	}
 	if first.Until.IsZero() {
 		literals := make([]measure.Expr, len(values))
 		for i, value := range values {
 			literals[i] = value.Levels[0].Value
 		}
-		return measure.In(first.Column, literals...)
+		among := measure.In(first.Column, literals...)
+		if !first.Column.Type.Ordered() {
+			return among
+		}
+		// PostgreSQL prunes on a later column of a partition key by its bounds, and not by a list.
+		return measure.And(measure.Compare(first.Column, ">=", literals[0]), measure.Compare(first.Column, "<=", literals[len(literals)-1]), among)
 	}
 	var spans []measure.Expr
 	run := first

@@ -103,6 +103,9 @@ func (iv *Interval) parseComparison(text string) (suffix string, err error) {
 
 func (iv *Interval) add(operator, text string) error {
 	b := bound{operator: operator, text: strings.Trim(text, ` '"`)}
+	if b.text == "" {
+		return errors.New("a limit is missing: " + intervalForms)
+	}
 	var err error
 	if b.value, _, err = parseAmount(b.text); err != nil || b.value.IsNaN() {
 		if b.value = (measure.Number{}); b.order().IsNull() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"dqgate/internal/measure"
 	"dqgate/internal/partition"
@@ -130,6 +131,7 @@ func (k *Reconcile) readOther(c *Check, g gauge) (values measure.Groups, name st
 	if !a.Metric.IsZero() || !a.SQL.IsZero() {
 		g.Metric, g.SQL = a.Metric, a.SQL
 		name = g.label() + " of " + name
+		c.withheld = c.withheld || (g.Metric.picksValue() && slices.ContainsFunc(g.Metric.columns, c.Table.IsSensitive))
 	}
 	if table.Source != c.Table.Source && table.Source != FileSource {
 		name += " on " + table.Source
