@@ -1,4 +1,8 @@
 {{define "matches"}} regexp_full_match({{.A}}, {{pattern .Text | text}}) {{end}}
+{{/* NOT IN takes a third of the time, and means the same since no key is NULL. */}}
+{{define "absent"}}
+  {{if eq (len .First.Args) 1}} ({{.A}} NOT IN (SELECT {{.B}} FROM {{.C}} WHERE {{.D}})) {{else}} {{template "not_exists" .}} {{end}}
+{{end}}
 {{define "micros"}} epoch_us({{.A}}) {{end}}
 {{define "hash"}} hash({{each .Args | join ", "}}) {{end}}
 {{define "hash_literal"}} {{.Text}}::UBIGINT {{end}}
@@ -6,9 +10,6 @@
 
 {{define "bits_of"}}bit_or(1::UBIGINT << (CAST({{.}} AS BIGINT) & 63)::UBIGINT){{end}}
 {{define "bits_set"}}bit_count(dq_bits){{end}}
-
-{{define "option"}} {{.Text}} = {{if eq (len .Args) 1}}{{.A}}{{else}}[{{each .Args | join ", "}}]{{end}} {{end}}
-{{define "files"}} read_{{.Text}}({{each .Args | join ", "}}) {{end}}
 
 {{define "bytes"}}
 {{if eq .From.Op "files"}} SELECT sum(size) FROM read_blob({{index .From.Args 0 | sql}})
@@ -23,7 +24,7 @@ WHERE block >= 0
 
 {{/* A number below 2^30 that follows from the seed and the row's place in storage. */}}
 {{define "lot"}} CAST(hash(xor(hash(rowid), hash({{.Text}}))) >> 34 AS BIGINT) {{end}}
-{{define "describe_rowid"}} DESCRIBE SELECT rowid FROM {{sql .From}} {{end}}
+{{define "describe_rowid"}} DESCRIBE SELECT *, rowid FROM {{sql .From}} {{end}}
 
 {{/* Sorting distinct hashes takes half the time of a hash table of them, and less memory. */}}
 {{define "repeated_hashes"}}

@@ -47,7 +47,7 @@ func New(engine string, quoter Quoter) (*Renderer, error) {
 		"refuse":  func(message string) (string, error) { return "", userError(errors.New(message)) },
 		"aliases": aliases,
 		"aliased": r.aliased,
-	}).ParseFS(files, "standard/*.sql", engine+".sql")
+	}).ParseFS(files, "standard/*.sql", engine+"*.sql")
 	return r, err
 }
 

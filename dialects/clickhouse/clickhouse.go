@@ -94,6 +94,8 @@ func (dialect) Explain(err error) *dialects.Fault {
 	for _, noise := range []string{" In scope ", " in scope ", ": while executing", ": While executing", ": In scope", " (version ", " Expected one of", "\n"} {
 		message, _, _ = strings.Cut(message, noise)
 	}
+	// These put the value in the message without quotes.
+	message = regexp.MustCompile(`(?i)(Cannot parse (?:uuid|ipv4|ipv6)) .*`).ReplaceAllString(message, "$1")
 	fault := &dialects.Fault{Kind: dialects.InData, Message: message}
 	if slices.Contains(transientCodes, code) {
 		fault.Kind = dialects.Transient

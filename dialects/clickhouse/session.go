@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	driver "github.com/ClickHouse/clickhouse-go/v2"
@@ -28,6 +29,11 @@ var required = map[string]string{
 // wanted are set where the user may change settings. The second makes room for long lists of values.
 var wanted = map[string]string{"cancel_http_readonly_queries_on_client_close": "1", "max_query_size": "16777216"}
 
+// everyShard ends each statement. A Distributed table may have its own value, which yields only to one in the SQL.
+const everyShard = "\nSETTINGS skip_unavailable_shards = 0"
+
+const spillAt = "max_bytes_before_external_group_by"
+
 type session struct {
 	db       *sqlx.DB
 	settings driver.Settings
@@ -40,7 +46,7 @@ func (d dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dial
 	}
 	s := &session{db: db, settings: driver.Settings{}}
 	current := map[string]string{}
-	names := slices.AppendSeq([]string{"readonly"}, maps.Keys(required))
+	names := slices.AppendSeq([]string{"readonly", "max_memory_usage", spillAt}, maps.Keys(required))
 	err := s.read(ctx, "SELECT name, value FROM system.settings WHERE has(?, name)", func(rows *sqlx.Rows) error {
 		for rows.Next() {
 			var name, value string
@@ -67,6 +73,10 @@ func (d dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dial
 		for name, value := range wanted {
 			s.settings[name] = value
 		}
+		// By default a query's own memory limit ends it before it would spill.
+		if limit, _ := strconv.ParseUint(current["max_memory_usage"], 10, 64); limit > 0 && current[spillAt] == "0" {
+			s.settings[spillAt] = strconv.FormatUint(limit/8, 10)
+		}
 	}
 	if current["readonly"] == "0" {
 		s.settings["readonly"] = "1"
@@ -78,16 +88,22 @@ func (d dialect) Begin(ctx context.Context, db *sqlx.DB, _ *time.Location) (dial
 func (s *session) Close() {}
 
 func (s *session) Read(ctx context.Context, statement dialects.Statement, read func(*sqlx.Rows) error) error {
-	return s.read(ctx, statement.SQL, read)
+	return s.read(ctx, statement.SQL+everyShard, read)
 }
 
 func (s *session) read(ctx context.Context, sql string, read func(*sqlx.Rows) error, args ...any) error {
 	id := "dqgate-" + rand.Text()
 	query, release := withoutDeadline(ctx)
 	defer release()
-	err := dialects.ReadAll(driver.Context(query, driver.WithQueryID(id), driver.WithSettings(maps.Clone(s.settings))), s.db, sql, read, args...)
-	if ctx.Err() != nil {
-		// Over HTTP, hanging up may leave the query running. Any user may kill their own.
+	// On a pool, database/sql would send the query again after a cut, while the first still runs.
+	conn, err := s.db.Connx(query)
+	if err != nil {
+		return err
+	}
+	err = dialects.ReadAll(driver.Context(query, driver.WithQueryID(id), driver.WithSettings(maps.Clone(s.settings))), conn, sql, read, args...)
+	_ = conn.Close()
+	if ctx.Err() != nil || err != nil && (dialect{}).Explain(err) == nil {
+		// Hanging up, or being cut off, may leave the query running. Any user may kill their own.
 		grace, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
 		kill, release := withoutDeadline(grace)

@@ -2,6 +2,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	driver "github.com/duckdb/duckdb-go/v2"
@@ -68,6 +70,9 @@ func (dialect) Explain(err error) *dialects.Fault {
 	if !ok {
 		return nil
 	}
+	if message := explainFile(own.Msg); message != "" {
+		return &dialects.Fault{Message: message}
+	}
 	fault := &dialects.Fault{Kind: dialects.InData, Message: own.Msg}
 	switch own.Type {
 	case driver.ErrorTypeBinder, driver.ErrorTypeCatalog, driver.ErrorTypeParser, driver.ErrorTypeOutOfMemory, driver.ErrorTypeIO,
@@ -85,6 +90,8 @@ func (dialect) Explain(err error) *dialects.Fault {
 type session struct {
 	db   *sqlx.DB
 	zone string
+	// listings holds the paths of each glob, and watched the stamps of each relation of files.
+	listings, watched sync.Map
 }
 
 func (dialect) Begin(_ context.Context, db *sqlx.DB, zone *time.Location) (dialects.Session, error) {
@@ -104,7 +111,8 @@ func (s *session) Read(ctx context.Context, statement dialects.Statement, read f
 			return err
 		}
 	}
-	return dialects.ReadAll(ctx, conn, statement.SQL, read)
+	err = dialects.ReadAll(ctx, conn, statement.SQL, read)
+	return cmp.Or(s.checkFiles(statement.SQL), err)
 }
 
 // admit readies a connection for a user's SQL. DuckDB runs every statement of a string, and even a read-only
@@ -134,20 +142,22 @@ func (s *session) Describe(ctx context.Context, from measure.Expr, render *templ
 }
 
 func (s *session) describe(ctx context.Context, from measure.Expr, render *templates.Renderer) (*measure.Relation, error) {
-	statement, err := render.Query(measure.Query{Shape: "describe", From: from})
+	// Only a stored table has a rowid. A view's queries, like those of a text file, are each a whole pass.
+	if from.Op == measure.OpTable {
+		if relation, err := s.describeAs(ctx, "describe_rowid", from, render); err == nil {
+			relation.Columns, relation.Columnar = relation.Columns[:len(relation.Columns)-1], true
+			return relation, nil
+		}
+	}
+	return s.describeAs(ctx, "describe", from, render)
+}
+
+func (s *session) describeAs(ctx context.Context, shape string, from measure.Expr, render *templates.Renderer) (*measure.Relation, error) {
+	statement, err := render.Query(measure.Query{Shape: shape, From: from})
 	if err != nil {
 		return nil, err
 	}
-	relation := &measure.Relation{From: from, Columnar: s.isColumnar(ctx, from, render)}
+	relation := &measure.Relation{From: from, Columnar: from.Op == measure.OpFiles && from.Text == "parquet"}
 	return relation, s.Read(ctx, dialects.Statement{SQL: statement, FromUser: from.Has(measure.OpUserSQL)},
 		dialects.Described(relation, func(native string, _ []any) (measure.Type, bool) { return typeOf(native), true }))
-}
-
-// isColumnar tells Parquet and stored tables from text files and views, which lack a rowid.
-func (s *session) isColumnar(ctx context.Context, from measure.Expr, render *templates.Renderer) bool {
-	if from.Op != measure.OpTable {
-		return from.Op == measure.OpFiles && from.Text == "parquet"
-	}
-	statement, err := render.Query(measure.Query{Shape: "describe_rowid", From: from})
-	return err == nil && s.Read(ctx, dialects.Statement{SQL: statement}, func(*sqlx.Rows) error { return nil }) == nil
 }

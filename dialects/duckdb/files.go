@@ -1,60 +1,236 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/jmoiron/sqlx"
+
+	"dqgate/dialects"
 	"dqgate/internal/measure"
 	"dqgate/templates"
 )
 
-// describeFiles settles how the files are read, so that every query of the run reads them alike.
-func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *templates.Renderer) (*measure.Relation, error) {
-	format, path := from.Text, from.Args[0].Text
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		format, path = filesBelow(path)
+// options are those of a reader, each with its values.
+type options map[string][]string
+
+// with returns a copy that also has the given names and values.
+func (o options) with(namesAndValues ...string) options {
+	more := options{}
+	maps.Copy(more, o)
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		more[pair[0]] = pair[1:]
 	}
-	// Without these, a column that only a later file has is lost, and a type is guessed from the first rows.
-	options := map[string][]string{"union_by_name": {"true"}}
-	if format != "parquet" {
-		options["sample_size"] = []string{"-1"}
-	}
-	if format == "csv" {
-		options["header"] = []string{"true"}
-	}
-	for _, option := range from.Args[1:] {
-		if format != "csv" {
-			break
-		}
-		options[option.Text] = nil
-		for _, value := range option.Args {
-			options[option.Text] = append(options[option.Text], value.Text)
-		}
-	}
-	relation, err := s.describe(ctx, measure.Files(format, path, options), render)
-	if err != nil && strings.Contains(err.Error(), "No files found") {
-		return nil, fmt.Errorf("%w %s", measure.ErrNoFiles, path)
-	}
-	return relation, err
+	return more
 }
 
-// filesBelow is the format of a folder's first data file, and a glob for all of its kind.
-func filesBelow(folder string) (format, glob string) {
-	format, extension := "parquet", ".parquet"
-	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), "_") || strings.HasPrefix(entry.Name(), ".") {
-			return nil
+func (o options) first(name string) string {
+	if len(o[name]) == 0 {
+		return ""
+	}
+	return o[name][0]
+}
+
+// fileSet is the files of one table, while it is being settled how to read them.
+type fileSet struct {
+	*session
+	ctx    context.Context
+	render *templates.Renderer
+
+	format string
+	paths  []string
+	// glob matches the paths and nothing else. It may be empty.
+	glob string
+	// hive holds the types of the columns that folders' names give.
+	hive []field
+}
+
+// field is a column and DuckDB's name for its type.
+type field struct{ name, native string }
+
+// describeFiles settles which files are read and how, so that every query of the run reads them alike and none
+// has to detect anything.
+func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *templates.Renderer) (*measure.Relation, error) {
+	f := &fileSet{session: s, ctx: ctx, render: render, format: from.Text}
+	if err := f.list(from.Args[0].Text, from.Find(measure.OpFolder)); err != nil {
+		return nil, err
+	}
+	before := stampsOf(f.paths)
+	var rows measure.Expr
+	var err error
+	switch f.format {
+	case "csv":
+		given := options{}
+		for _, option := range from.Find("option") {
+			for _, value := range option.Args {
+				given[option.Text] = append(given[option.Text], value.Text)
+			}
 		}
-		found, suffix := measure.FileFormat(entry.Name())
-		if found == "" {
-			return nil
-		}
-		format, extension = found, suffix
-		return fs.SkipAll
+		rows, err = f.csvRows(given)
+	case "json":
+		rows, err = f.jsonRows()
+	default:
+		// Without this, a column that only a later file has is lost.
+		rows = f.reader(f.paths, options{"union_by_name": {"true"}}, nil, f.hive)
+	}
+	var relation *measure.Relation
+	if err == nil {
+		relation, err = s.describe(ctx, measure.Node(measure.OpFiles, f.format, measure.Type{}, f.name(f.paths), rows), render)
+	}
+	if err = cmp.Or(before.check(), err); err != nil {
+		return nil, err
+	}
+	return relation, s.watch(relation.From, before, render)
+}
+
+// list finds the files of a path, glob or folder that can hold rows of the partition.
+func (f *fileSet) list(path string, partition []measure.Expr) error {
+	f.glob = path
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	folder := err == nil && info.IsDir()
+	if folder {
+		var suffix string
+		f.format, suffix = formatBelow(path)
+		f.glob = filepath.Join(path, "**", "*"+suffix)
+	}
+	matched, err := f.matching(f.glob)
+	if err != nil {
+		return err
+	}
+	all := slices.DeleteFunc(slices.Clone(matched), func(file string) bool { return hidden(f.glob, file) })
+	f.hive, f.paths = hivePartition(all, partition)
+	// An empty text file has no header to agree with the others'. An empty Parquet file is a broken one.
+	f.paths = slices.DeleteFunc(f.paths, func(file string) bool {
+		info, err := os.Stat(file)
+		return f.format != "parquet" && err == nil && info.Size() == 0
 	})
-	return format, filepath.Join(folder, "**", "*"+extension)
+	if len(f.paths) == 0 {
+		return fmt.Errorf("%w %s", measure.ErrNoFiles, f.glob)
+	}
+	if len(f.paths) < len(matched) {
+		f.glob = ""
+	}
+	return nil
+}
+
+// matching lists a glob once in a session, since a replay asks for each partition in turn.
+func (f *fileSet) matching(glob string) ([]string, error) {
+	if paths, listed := f.listings.Load(glob); listed {
+		return paths.([]string), nil
+	}
+	rows, err := f.query(measure.Query{Shape: "glob", From: text(glob)})
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(rows))
+	for i, row := range rows {
+		paths[i], _ = row[0].(string)
+	}
+	f.listings.Store(glob, paths)
+	return paths, nil
+}
+
+// hidden reports whether a wildcard has matched a writer's work in progress, such as _temporary/ or .part.csv.
+func hidden(glob, file string) bool {
+	named := strings.Split(glob, "/")
+	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
+		return isHidden(name) && !slices.ContainsFunc(named, func(pattern string) bool {
+			matches, _ := filepath.Match(pattern, name)
+			return pattern == name || matches && isHidden(pattern)
+		})
+	})
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=")
+}
+
+// formatBelow is the format and suffix of a folder's first data file.
+func formatBelow(folder string) (format, suffix string) {
+	format, suffix = "parquet", ".parquet"
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || hidden(folder, path) {
+			return nil
+		}
+		if found, itsSuffix := measure.FileFormat(path); found != "" {
+			format, suffix = found, itsSuffix
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return format, suffix
+}
+
+// name is the shortest way to name some of the files in SQL.
+func (f *fileSet) name(paths []string) measure.Expr {
+	if f.glob != "" && len(paths) == len(f.paths) {
+		return text(f.glob)
+	}
+	return measure.Node("values", "", measure.Type{}, texts(paths)...)
+}
+
+// reader is a call of DuckDB's reader. With columns, it detects nothing.
+func (f *fileSet) reader(paths []string, o options, columns, hive []field) measure.Expr {
+	args := []measure.Expr{f.name(paths)}
+	if o.first("hive_partitioning") == "" {
+		o = o.with("hive_partitioning", fmt.Sprint(len(hive) > 0))
+	}
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		args = append(args, measure.Node("option", name, measure.Type{}, texts(o[name])...))
+	}
+	typed := func(option string, fields []field) {
+		var pairs []measure.Expr
+		for _, c := range fields {
+			pairs = append(pairs, text(c.name), text(c.native))
+		}
+		if len(pairs) > 0 {
+			args = append(args, measure.Node("typed_option", option, measure.Type{}, pairs...))
+		}
+	}
+	typed("columns", columns)
+	typed("hive_types", hive)
+	return measure.Node("reader", f.format, measure.Type{}, args...)
+}
+
+func (f *fileSet) query(q measure.Query) (all [][]any, err error) {
+	statement, err := f.render.Query(q)
+	if err != nil {
+		return nil, err
+	}
+	err = f.Read(f.ctx, dialects.Statement{SQL: statement}, func(rows *sqlx.Rows) error {
+		for rows.Next() {
+			row, err := rows.SliceScan()
+			if err != nil {
+				return err
+			}
+			all = append(all, row)
+		}
+		return nil
+	})
+	return all, err
+}
+
+func text(s string) measure.Expr { return measure.Literal(measure.Varchar, s) }
+
+func texts(values []string) []measure.Expr {
+	exprs := make([]measure.Expr, len(values))
+	for i, value := range values {
+		exprs[i] = text(value)
+	}
+	return exprs
+}
+
+func column(name string) measure.Expr {
+	return measure.Column{Name: name, Type: measure.Varchar}.Expr()
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // ErrNoFiles is the catalogue's answer when a path or glob matches nothing.
@@ -16,6 +17,8 @@ const (
 	OpTable = "table"
 	OpQuery = "query"
 	OpFiles = "files"
+	// OpFolder is a hint within Files.
+	OpFolder = "folder"
 )
 
 // Name is a table's name, of one or more parts.
@@ -64,6 +67,19 @@ func Files(format, path string, options map[string][]string) Expr {
 	}
 	return Node(OpFiles, format, Type{}, args...)
 }
+
+// InFolder narrows Files to those that can hold one level of a partition, where folders are named column=value.
+// The span may be zero.
+func InFolder(files Expr, column, value string, from, until time.Time) Expr {
+	args := []Expr{Literal(Varchar, value), Literal(Varchar, ""), Literal(Varchar, "")}
+	if !from.IsZero() {
+		args[1], args[2] = Literal(Varchar, from.Format(time.DateTime)), Literal(Varchar, until.Format(time.DateTime))
+	}
+	return Node(OpFiles, files.Text, Type{}, append(slices.Clone(files.Args), Node(OpFolder, column, Type{}, args...))...)
+}
+
+// Unreadable is a relation on which every query fails with the error.
+func Unreadable(err error) Expr { return Node("unreadable", err.Error(), Type{}) }
 
 // PartitionName is what a user's SELECT calls the filtered table.
 const PartitionName = "dq_partition"

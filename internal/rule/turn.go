@@ -81,6 +81,14 @@ func (r *Rule) scope(view *View) Scope {
 func (v *View) whole() *View {
 	whole := *v
 	whole.Slice.Levels = nil
+	// A view of files holds only its partition's folders.
+	if v.Table.IsFile() {
+		if relation, err := v.World.Describe(v.Table.Source, v.Table.Relation(v.Scheduled)); err != nil {
+			whole.Slice.From = measure.Unreadable(err)
+		} else {
+			whole.Slice.From, whole.Columns = relation.From, relation.Columns
+		}
+	}
 	return &whole
 }
 

@@ -42,7 +42,13 @@ type View struct {
 // It returns measure.ErrNoFiles for a path that matches nothing.
 func Open(world World, table *Table, scheduled time.Time) (*View, error) {
 	v := &View{World: world, Table: table, Scheduled: scheduled.In(table.Zone), Partition: table.At(scheduled)}
-	relation, err := world.Describe(table.Source, table.Relation(v.Scheduled))
+	from := table.Relation(v.Scheduled)
+	for _, level := range v.Partition.Levels {
+		if from.Op == measure.OpFiles {
+			from = measure.InFolder(from, level.Column, level.Text, level.From, level.Until)
+		}
+	}
+	relation, err := world.Describe(table.Source, from)
 	if err != nil {
 		return nil, err
 	}

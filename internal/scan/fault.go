@@ -26,6 +26,9 @@ func explain(dialect dialects.Dialect, err error) error {
 		if _, network := errors.AsType[net.Error](err); network || errors.Is(err, io.EOF) ||
 			errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn) {
 			fault.Kind = dialects.Transient
+			if failed, ok := errors.AsType[*net.OpError](err); !ok || failed.Op != "dial" {
+				fault.Message = "the connection was lost: " + fault.Message
+			}
 		}
 	}
 	if fault.Kind == dialects.InData {
