@@ -21,7 +21,7 @@ import (
 // workloads lists every workload. Each names its own peers.
 func workloads() []workload {
 	// The history is filled in this process, whose memory Linux counts in later children's; so it comes last.
-	return slices.Concat([]workload{largeChecks(), smallChecks(), plantedChecks(), drift()}, scenarios(), tours(), []workload{longHistory()})
+	return slices.Concat([]workload{largeChecks(), smallChecks(), plantedChecks(), drift(), sampledDrift(), quarantine()}, scenarios(), tours(), []workload{longHistory()})
 }
 
 // choice is a flag that picks some of a list of names; by default, all.

@@ -7,8 +7,12 @@ import (
 	"github.com/parquet-go/parquet-go"
 )
 
-// groupBytes bounds a row group, which the writer holds in memory, by the size of its values as text.
-const groupBytes = 16 << 20
+const (
+	// groupBytes bounds a row group, which the writer holds in memory, by the size of its values as text.
+	groupBytes = 16 << 20
+	// batchRows is how many rows the writer is given at a time.
+	batchRows = 256
+)
 
 // unfitError says that a column has a value which its form cannot hold.
 type unfitError struct{ column int }
@@ -19,6 +23,7 @@ type parquetEncoder struct {
 	writer  *parquet.Writer
 	forms   []form
 	row     parquet.Row
+	batch   []parquet.Row
 	pending int
 }
 
@@ -31,7 +36,7 @@ type inOrder struct {
 func (g inOrder) Fields() []parquet.Field { return slices.Clone(g.fields) }
 
 func newParquetEncoder(w io.Writer, columns []column) encoder {
-	e, root := &parquetEncoder{}, inOrder{Group: parquet.Group{}}
+	e, root := &parquetEncoder{batch: make([]parquet.Row, 0, batchRows)}, inOrder{Group: parquet.Group{}}
 	for _, c := range columns {
 		node := parquet.Optional(c.form().node)
 		if c.form().list {
@@ -47,13 +52,22 @@ func newParquetEncoder(w io.Writer, columns []column) encoder {
 }
 
 func (e *parquetEncoder) write(cells []cell) error {
-	e.row = e.row[:0]
+	next := len(e.batch)
+	e.row = e.batch[:next+1][next][:0]
 	for i, c := range cells {
 		if e.pending += len(c.text) + 1; !e.add(i, c) {
 			return unfitError{i}
 		}
 	}
-	if _, err := e.writer.WriteRows([]parquet.Row{e.row}); err != nil || e.pending < groupBytes {
+	if e.batch = append(e.batch, e.row); len(e.batch) < batchRows && e.pending < groupBytes {
+		return nil
+	}
+	return e.writeBatch()
+}
+
+func (e *parquetEncoder) writeBatch() error {
+	_, err := e.writer.WriteRows(e.batch)
+	if e.batch = e.batch[:0]; err != nil || e.pending < groupBytes {
 		return err
 	}
 	e.pending = 0
@@ -98,4 +112,9 @@ func (e *parquetEncoder) add(column int, c cell) bool {
 	return ok
 }
 
-func (e *parquetEncoder) close() error { return e.writer.Close() }
+func (e *parquetEncoder) close() error {
+	if err := e.writeBatch(); err != nil {
+		return err
+	}
+	return e.writer.Close()
+}
