@@ -147,16 +147,14 @@ func (r Release) obstacles(s report.Standing, pruned bool) (found []Obstacle) {
 		found = append(found, Obstacle{Reason: ids + " warned", Remedy: "accept it with dqgate approve"})
 	}
 	var unmeasured, accepted []string
-	for _, dimension := range result.Dimensions {
-		if !slices.ContainsFunc(s.Fields, func(f result.Field) bool { _, ok := f.Dimensions[dimension]; return ok }) {
-			if accepted = append(accepted, string(dimension)); !slices.Contains(r.Unmeasured, dimension) {
-				unmeasured = append(unmeasured, string(dimension))
-			}
+	for _, dimension := range s.Unmeasured() {
+		if accepted = append(accepted, string(dimension)); !slices.Contains(r.Unmeasured, dimension) {
+			unmeasured = append(unmeasured, string(dimension))
 		}
 	}
 	if len(unmeasured) > 0 {
 		found = append(found, Obstacle{Reason: "no rule measures " + strings.Join(unmeasured, ", "),
-			Remedy: "add such rules, or accept that with --unmeasured " + strings.Join(accepted, ",")})
+			Remedy: "add such rules, or accept that with dqgate approve or --unmeasured " + strings.Join(accepted, ",")})
 	}
 	return found
 }

@@ -18,6 +18,8 @@ import (
 type Place struct {
 	table     *rule.Table
 	scheduled time.Time
+	// named is set where the request chose the partition, and did not leave it to the clock.
+	named bool
 }
 
 func (p Place) entry() result.Table { return (&job{table: p.table}).entry(p.scheduled) }
@@ -38,7 +40,7 @@ func (g *Gate) Places(ctx context.Context, request Request) ([]Place, error) {
 			return nil, err
 		}
 		for _, scheduled := range times {
-			places = append(places, Place{j.table, scheduled})
+			places = append(places, Place{j.table, scheduled, request.At != "" || request.Partition != ""})
 		}
 	}
 	if len(places) == 0 {
@@ -97,7 +99,12 @@ func (g *Gate) Approve(ctx context.Context, places []Place, approval result.Appr
 	}
 	entry := places[0].entry()
 	approval.At = time.Now().In(g.Project.Zone).Truncate(time.Second)
-	state, err := g.History.Approve(ctx, entry.Name, entry.Partition, approval)
+	// A pass can be approved for a release, but only by name: by the clock it is most likely the wrong day.
+	var seen string
+	if state, _ := g.History.Latest(ctx, entry.Name, entry.Partition); places[0].named && state != nil && len(state.Table.Unmeasured()) > 0 {
+		seen = state.Outcome
+	}
+	state, err := g.History.ApproveOutcome(ctx, entry.Name, entry.Partition, seen, approval)
 	if refusal, ok := errors.AsType[history.Refusal](err); ok {
 		err = refusal + history.Refusal(g.otherHeld(ctx, entry))
 	}

@@ -29,6 +29,7 @@ func (s *Store) Approve(ctx context.Context, table, partition string, a result.A
 }
 
 // ApproveOutcome is Approve for one who has seen a certain outcome: it refuses if the partition now has another.
+// That outcome may be a pass, whose unmeasured dimensions of q_score a release holds against it.
 func (s *Store) ApproveOutcome(ctx context.Context, table, partition, seen string, a result.Approval) (*State, error) {
 	state, err := s.Latest(ctx, table, partition)
 	name := table + " " + partition
@@ -43,7 +44,7 @@ func (s *Store) ApproveOutcome(ctx context.Context, table, partition, seen strin
 		return nil, refuse("%s is being rewritten; wait for that run, or check it again if the run died", name)
 	case state.Table.Verdict == result.NodeFailed:
 		return nil, refuse("the command that writes %s failed, so its data was not checked; run it again", name)
-	case state.Table.Verdict == result.Passed:
+	case state.Table.Verdict == result.Passed && seen == "":
 		return nil, refuse("%s passed, so there is nothing to approve", name)
 	case seen != "" && seen != state.Outcome:
 		return nil, refuse("%s has been checked again with another outcome; look at that run first", name)

@@ -10,11 +10,12 @@ import (
 
 // measuredDimensions splits the dimensions into those that some field measures and the names of the others.
 func measuredDimensions(fields []result.Field) (measured []result.Dimension, unmeasured []string) {
+	missing := (&result.Table{Fields: fields}).Unmeasured()
 	for _, dimension := range result.Dimensions {
-		if slices.ContainsFunc(fields, func(f result.Field) bool { _, ok := f.Dimensions[dimension]; return ok }) {
-			measured = append(measured, dimension)
-		} else {
+		if slices.Contains(missing, dimension) {
 			unmeasured = append(unmeasured, string(dimension))
+		} else {
+			measured = append(measured, dimension)
 		}
 	}
 	return measured, unmeasured

@@ -87,3 +87,10 @@ func (r *Run) Rescore() {
 		}
 	}
 }
+
+// Unmeasured lists the dimensions that no field of the table has.
+func (t *Table) Unmeasured() []Dimension {
+	return slices.DeleteFunc(slices.Clone(Dimensions), func(dimension Dimension) bool {
+		return slices.ContainsFunc(t.Fields, func(f Field) bool { _, ok := f.Dimensions[dimension]; return ok })
+	})
+}

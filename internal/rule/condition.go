@@ -3,6 +3,7 @@ package rule
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"dqgate/internal/measure"
 	"dqgate/internal/partition"
@@ -14,6 +15,14 @@ type Condition struct {
 	SQL   partition.Template `yaml:"sql" required:"true" doc:"A SQL condition that must be true of every row."`
 	Nulls string             `yaml:"nulls" enum:"fail,ignore" doc:"Whether a row fails where the condition is NULL. The default is fail."`
 	RowLimits
+}
+
+func (k *Condition) title() string { return firstWords(k.SQL.String()) }
+
+// firstWords tells one piece of SQL from another, in a derived id.
+func firstWords(sql string) string {
+	words := strings.FieldsFunc(strings.ToLower(sql), func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	return strings.Join(words[:min(len(words), 4)], " ")
 }
 
 // Validate implements Kind.

@@ -23,7 +23,7 @@ type Measured struct {
 	Grouping
 }
 
-func (m *Measured) title() string { return m.Metric.String() }
+func (m *Measured) title() string { return cmp.Or(m.Metric.String(), firstWords(m.SQL.String())) }
 
 func (m *Measured) validate(v *Validation) {
 	named := len(v.Rule.keys()) > 0
