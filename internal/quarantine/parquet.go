@@ -20,7 +20,7 @@ type unfitError struct{ column int }
 func (unfitError) Error() string { return "a value does not fit its Parquet type" }
 
 type parquetEncoder struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	forms   []form
 	row     parquet.Row
 	batch   []parquet.Row
@@ -46,7 +46,7 @@ func newParquetEncoder(w io.Writer, columns []column) encoder {
 		root.fields, e.forms = append(root.fields, parquet.Group{c.name: node}.Fields()...), append(e.forms, c.form())
 	}
 	// Plain values in version 1 pages are what every reader knows.
-	e.writer = parquet.NewWriter(w, parquet.NewSchema("rows", root), parquet.Compression(&parquet.Zstd), parquet.DataPageVersion(1),
+	e.writer = parquet.NewGenericWriter[any](w, parquet.NewSchema("rows", root), parquet.Compression(&parquet.Zstd), parquet.DataPageVersion(1),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.PageBufferSize(64<<10))
 	return e
 }
