@@ -91,11 +91,11 @@ func (dialect) Explain(err error) *dialects.Fault {
 	} else {
 		return nil
 	}
-	for _, noise := range []string{" In scope ", " in scope ", ": while executing", ": While executing", ": In scope", " (version ", " Expected one of", "\n"} {
+	for _, noise := range []string{" In scope ", " in scope ", ": while executing", ": While executing", ": In scope", " (version ", " Expected one of", ". Log:", "\n"} {
 		message, _, _ = strings.Cut(message, noise)
 	}
-	// These put the value in the message without quotes.
-	message = regexp.MustCompile(`(?i)(Cannot parse (?:uuid|ipv4|ipv6)) .*`).ReplaceAllString(message, "$1")
+	// Parsers put the value in the message without quotes, after the type's name or after a colon.
+	message = regexp.MustCompile(`(Cannot parse (?i:uuid|ipv4|ipv6)) .*|(Cannot (?:read|parse) [^:'"]*):.*`).ReplaceAllString(message, "$1$2")
 	fault := &dialects.Fault{Kind: dialects.InData, Message: message}
 	if slices.Contains(transientCodes, code) {
 		fault.Kind = dialects.Transient
