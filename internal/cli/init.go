@@ -126,7 +126,8 @@ func (a *app) suggestAll(ctx context.Context, w *suggest.Workspace, targets []su
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(map[string]any{"tables": suggestions, "written": w.Written, "variables": append([]string{}, w.Variables...)})
 	} else {
-		_, err = fmt.Fprint(a.stdout, out.String(), w.NextSteps(suggestions[0]))
+		example := max(0, slices.IndexFunc(suggestions, func(s *suggest.Suggestion) bool { return s.Partition != "" }))
+		_, err = fmt.Fprint(a.stdout, out.String(), w.NextSteps(suggestions[example]))
 	}
 	if err != nil {
 		return failed(err)

@@ -241,7 +241,7 @@ func (c *calendar) fits(declared bool) bool {
 	if declared {
 		return len(c.periods) > 0
 	}
-	return regular && len(c.filled()) >= 3 && (c.usualRows() >= fewestRows || c.table.Cycle() == partition.Hour)
+	return regular && len(c.filled()) >= 3 && c.usualRows() >= fewestRows
 }
 
 // mostCells bounds the rows times columns of the partitions that are profiled and replayed.

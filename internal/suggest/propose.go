@@ -95,7 +95,7 @@ var naturalBounds = []struct {
 	words     vocabulary
 	low, high float64
 }{
-	{"hour hr hh", 0, 24}, {"minute", 0, 59}, {"month", 1, 12}, {"day", 1, 31}, {"quarter", 1, 4}, {"week", 0, 53}, {"weekday dow", 0, 7},
+	{"hour hr hh", 0, 24}, {"minute", 0, 59}, {"year", 1900, 2100}, {"month", 1, 12}, {"day", 1, 31}, {"quarter", 1, 4}, {"week", 0, 53}, {"weekday dow", 0, 7},
 	{"lat latitude", -90, 90}, {"lon lng longitude", -180, 180}, {"pct percent percentage", 0, 100}, {"ratio share probability", 0, 1},
 }
 
@@ -204,13 +204,10 @@ func (f *profile) freshness() *candidate {
 	}
 	// The run may be scheduled at any time within the cycle.
 	unit, suffix := time.Hour, "h"
-	if cycle == time.Hour {
-		unit, suffix = 15*time.Minute, "m"
-	} else if cycle > day || !f.table.HasPast() {
+	if cycle > day || !f.table.HasPast() {
 		unit, suffix = day, "d"
 	}
-	limit := (cycle + 2*least).Truncate(unit) + unit
-	text := fmt.Sprint(int64(limit/map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day}[suffix]), suffix)
+	text := fmt.Sprint(int64((cycle+2*least)/unit+1), suffix)
 	return &candidate{freshnessTopic, "freshness", []string{best.Name}, []string{"max_lag: " + text}, []string{weak}, mostlyPasses}
 }
 
@@ -218,7 +215,11 @@ func (f *profile) freshness() *candidate {
 func (f *profile) volume() *candidate {
 	cycle, n := f.table.Cycle(), len(f.periods)
 	if n >= map[partition.Cycle]int{partition.Hour: 24 * 24, partition.Day: 28, partition.Month: 30}[cycle] {
-		return &candidate{topic: forecastTopic, kind: "dynamic", terms: []string{"metric: row_count"}, tune: tuneForecast}
+		forecast := &candidate{topic: forecastTopic, kind: "dynamic", terms: []string{"metric: row_count"}, tune: tuneForecast}
+		if cycle == partition.Hour {
+			forecast.terms = append(forecast.terms, "window: 28d")
+		}
+		return forecast
 	}
 	baseline := "previous"
 	if n > season[cycle]+2 && cycle != partition.Month {

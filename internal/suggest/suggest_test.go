@@ -75,9 +75,9 @@ func TestFindsThePartition(t *testing.T) {
 			{300, text(e.date("n / 30")) + " AS sold_on", "sold_on=$[yyyy-mm-dd-1]", "sold_on=2026-01-10"},
 			{300, "20260101 + " + whole("n / 30") + " AS ds", "ds=$[yyyymmdd-1]", "ds=20260110"},
 			{300, text("202501 + "+whole("n / 30")) + " AS pt", "pt=$[add_months(yyyymm,-1)]", "pt=202510"},
-			{300, e.time("floor(n / 5) * 3600") + " AS slot", "slot=$[yyyy-mm-dd hh24-1/24]", "slot=2026-01-03 11"},
+			{1200, e.time("floor(n / 20) * 3600") + " AS slot", "slot=$[yyyy-mm-dd hh24-1/24]", "slot=2026-01-03 11"},
 			{
-				300, text("20260101 + "+whole("n / 120")) + " AS dt, lpad(" + text(whole("n / 5")+" % 24") + ", 2, '0') AS hh",
+				1200, text("20260101 + "+whole("n / 480")) + " AS dt, lpad(" + text(whole("n / 20")+" % 24") + ", 2, '0') AS hh",
 				"dt=$[yyyymmdd-1/24]/hh=$[hh24-1/24]", "dt=20260103/hh=11",
 			},
 			{300, "2026 AS year, 3 AS month, 1 + " + whole("n / 30") + " AS day", "year=$[yyyy-1]/month=$[mm-1]/day=$[dd-1]", "year=2026/month=03/day=10"},

@@ -43,7 +43,9 @@ func tuneRows(c *candidate, past []result.Result) bool {
 	if share > 0 {
 		c.tolerate(share)
 	}
-	return share <= 0.05
+	// A rule warns where it has no value to check.
+	vacant := slices.DeleteFunc(slices.Clone(past), func(r result.Result) bool { return r.Checked == nil || *r.Checked > 0 })
+	return share <= 0.05 && len(vacant) <= suspects(len(past))
 }
 
 // tuneGuess is for a rule that rests on the past alone. A new row that breaks it may well be right, so only many block.
