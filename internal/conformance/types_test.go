@@ -135,3 +135,10 @@ range, col: x, rule: "> 1" => fail 1/2
 fixed, sql: "SELECT sum(x) FROM {{ .Partition }}", expect: "= 3" => pass 3`}.run(t, w, newProject(t, w))
 	})
 }
+
+func TestADistributedTableHasNoSize(t *testing.T) {
+	on(t, everyEngine[4:], func(t *testing.T, w *warehouse) {
+		scenario{tables: []table{{columns: "k int", rows: "1 | 2"}},
+			checks: `fixed, metric: table_bytes, expect: "< 1e9" => error ~no table_bytes`}.run(t, w, newProject(t, w))
+	})
+}
