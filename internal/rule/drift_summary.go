@@ -10,6 +10,10 @@ import (
 // mostRounds ends a summary whose rows keep changing under it.
 const mostRounds = 40
 
+// fewRows is the size up to which a partition is grouped by value at once. Zones would come to as many buckets, in
+// more rounds, and in a replay by statements that take longer to parse than to run.
+const fewRows = 5000
+
 // summarising is a summary on its way. A replay comes back to it for every partition whose baseline holds it.
 type summarising struct {
 	summary stats.Summary
@@ -24,7 +28,14 @@ func (d draw) summary(x, usable measure.Expr) stats.Summary {
 	histogram := func(where, key measure.Expr) measure.Measure {
 		return d.weighing(measure.Measure{Kind: measure.Histogram, Of: []measure.Expr{x, key}, Where: where})
 	}
+	rows, err := d.World.Lookup(d.Slice, measure.Rows())
+	if d.Stop(err); err != nil {
+		return nil
+	}
 	first := histogram(usable, gridKey(x))
+	if rows.Count() <= fewRows {
+		first = histogram(usable, x)
+	}
 	name := d.Slice.Key() + first.Key()
 	s, begun := d.World.Memo()[name].(*summarising)
 	if !begun {
