@@ -32,7 +32,7 @@ func (g *Gate) check(ctx context.Context, j *job, pool *scan.Pool) ([]result.Tab
 		g.conclude(ctx, j, &tables[i])
 	}
 	tables[len(tables)-1].Statements = statements
-	return tables, a.past.kept()
+	return tables, a.kept()
 }
 
 // attemptWithRetries starts the table again after a transient error, since a new connection sees a new snapshot.

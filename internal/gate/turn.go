@@ -116,7 +116,7 @@ func (a *attempt) abandon(err error) {
 		complete = complete && (t.over() || t.score != nil)
 	}
 	if errors.Is(err, plan.ErrChanged) || complete {
-		a.past.forget()
+		a.forget()
 		for _, t := range a.turns {
 			*t = turn{scheduled: t.scheduled, findings: make([][]rule.Finding, len(a.rules))}
 		}
