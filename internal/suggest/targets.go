@@ -121,6 +121,8 @@ func (w *Workspace) target(name string) Target {
 }
 
 func fileName(table string) string {
-	words := strings.FieldsFunc(table, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c) })
+	words := strings.FieldsFunc(table, func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("._-", c)
+	})
 	return cmp.Or(strings.Trim(strings.Join(words, "_"), "._-"), "table") + ".yml"
 }
