@@ -41,9 +41,9 @@
 
 {{/* Without GLOBAL, each shard would look only among its own rows. */}}
 {{define "member"}}GLOBAL IN{{end}}
-{{define "absent"}} (({{.A}}) GLOBAL NOT IN (SELECT {{.B}} FROM {{.C}} WHERE {{.D}})) {{end}}
+{{define "absent"}} (({{.A}}) GLOBAL NOT IN (SELECT {{.B}} FROM {{.C}} WHERE {{index .Args 3 | where}})) {{end}}
 
-{{define "count_if"}} countIf({{.A}}) {{end}}
+{{define "count_if"}} countIf({{where .First}}) {{end}}
 {{define "sum"}} sumOrNull({{.A}}) {{end}}
 {{define "min"}} minOrNull({{.A}}) {{end}}
 {{define "max"}} maxOrNull({{.A}}) {{end}}

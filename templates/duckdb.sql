@@ -1,12 +1,16 @@
 {{define "matches"}} regexp_full_match({{.A}}, {{pattern .Text | text}}) {{end}}
 {{/* NOT IN takes a third of the time, and means the same since no key is NULL. */}}
 {{define "absent"}}
-  {{if eq (len .First.Args) 1}} ({{.A}} NOT IN (SELECT {{.B}} FROM {{.C}} WHERE {{.D}})) {{else}} {{template "not_exists" .}} {{end}}
+  {{if eq (len .First.Args) 1}} ({{.A}} NOT IN (SELECT {{.B}} FROM {{.C}} WHERE {{index .Args 3 | where}})) {{else}} {{template "not_exists" .}} {{end}}
+{{end}}
+{{/* A column declared NOCASE would otherwise group unlike its own hashes, and unlike the other engines. */}}
+{{define "as_text"}}
+  {{if and (eq .First.Type.Class "string") (not .First.Type.Encoded)}} ({{.A}} COLLATE "C") {{else}} CAST({{.A}} AS VARCHAR) {{end}}
 {{end}}
 {{define "micros"}} epoch_us({{.A}}) {{end}}
 {{define "hash"}} hash({{each .Args | join ", "}}) {{end}}
 {{define "hash_literal"}} {{.Text}}::UBIGINT {{end}}
-{{define "count_if"}} count_if({{.A}}) {{end}}
+{{define "count_if"}} count_if({{where .First}}) {{end}}
 
 {{define "bits_of"}}bit_or(1::UBIGINT << (CAST({{.}} AS BIGINT) & 63)::UBIGINT){{end}}
 {{define "bits_set"}}bit_count(dq_bits){{end}}

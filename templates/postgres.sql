@@ -1,5 +1,5 @@
 {{/* The C collation compares bytes, as the other engines do, and is the fastest. */}}
-{{define "as_text"}} (CAST({{.A}} AS TEXT) COLLATE "C") {{end}}
+{{define "as_text"}} ({{if and (eq .First.Type.Class "string") (not .First.Type.Encoded)}}{{.A}}{{else}}CAST({{.A}} AS TEXT){{end}} COLLATE "C") {{end}}
 {{define "as_decimal"}} CAST({{.A}} AS NUMERIC) {{end}}
 {{define "float_literal"}} CAST({{text .Text}} AS DOUBLE PRECISION) {{end}}
 {{define "is_nan"}} ({{.A}} = 'NaN') {{end}}

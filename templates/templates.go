@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -43,6 +44,7 @@ func New(engine string, quoter Quoter) (*Renderer, error) {
 		"checked": func(sql string) (string, error) { return sql, userError(quoter.CheckSQL(sql)) },
 		"query":   r.Query,
 		"sql":     r.Expr,
+		"where":   r.where,
 		"each":    r.each,
 		"refuse":  func(message string) (string, error) { return "", userError(errors.New(message)) },
 		"aliases": aliases,
@@ -92,6 +94,28 @@ func (r *Renderer) each(exprs []measure.Expr) ([]string, error) {
 		}
 	}
 	return rendered, nil
+}
+
+// tight are the conditions whose own parentheses an AND does not need.
+var tight = []string{"binary", "is_null", measure.OpNotNull, "in", measure.OpNotIn, "not", "not_true", "repeated", "straddling"}
+
+// where renders a whole condition as a person would write it, with no more parentheses than it needs.
+func (r *Renderer) where(e measure.Expr) (string, error) {
+	if e.Op == "junction" && e.Text == "AND" {
+		parts := make([]string, len(e.Args))
+		for i, arg := range e.Args {
+			var err error
+			if parts[i], err = r.where(arg); err != nil {
+				return "", err
+			}
+		}
+		return strings.Join(parts, " AND "), nil
+	}
+	sql, err := r.Expr(e)
+	if slices.Contains(tight, e.Op) && strings.HasPrefix(sql, "(") {
+		sql = sql[1 : len(sql)-1]
+	}
+	return sql, err
 }
 
 // aliases are dq_k0, dq_k1 and so on. On ClickHouse an alias hides a column of its name, hence the prefix.

@@ -142,3 +142,12 @@ func TestADistributedTableHasNoSize(t *testing.T) {
 			checks: `fixed, metric: table_bytes, expect: "< 1e9" => error ~no table_bytes`}.run(t, w, newProject(t, w))
 	})
 }
+
+func TestACaseBlindCollationIsIgnored(t *testing.T) {
+	on(t, everyEngine[:1], func(t *testing.T, w *warehouse) {
+		w.exec(t, "CREATE TABLE t (x VARCHAR COLLATE NOCASE)", "INSERT INTO t VALUES ('a'), ('A')")
+		scenario{checks: `
+unique, col: x => pass 0/2
+enum, col: x, values: [a] => fail 1/2`}.run(t, w, newProject(t, w))
+	})
+}

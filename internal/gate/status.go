@@ -84,8 +84,8 @@ func standing(entry result.Table, state *history.State) report.Standing {
 		return report.Standing{Status: report.Rewriting, Table: entry}
 	}
 	s := report.Standing{Status: string(state.Table.Verdict), MayRun: state.Lets(), RunID: state.RunID, Table: state.Table}
-	if state.Approval != nil {
-		s.Status, s.Verdict, s.Approval, s.LastGood = report.Approved, result.Warned, state.Approval, ""
+	if s.Approval = state.Approval; s.Approval != nil && s.Verdict != result.Passed {
+		s.Status, s.Verdict, s.LastGood = report.Approved, result.Warned, ""
 	}
 	s.Statements = nil
 	s.Results = slices.DeleteFunc(slices.Clone(s.Results), func(r result.Result) bool { return r.Status == result.Pass })

@@ -60,7 +60,7 @@ func (s *Store) StateOf(ctx context.Context, p Partition) (*State, error) {
 	} else {
 		state.Table = *table
 	}
-	if p.Approved {
+	if p.Approved || p.Verdict == result.Passed {
 		if state.Approval, err = s.Approval(ctx, p.Table, p.Label, p.outcome); err != nil {
 			return nil, err
 		}

@@ -141,7 +141,7 @@ func (v *View) earlier(nth func(k int) time.Time) iter.Seq2[time.Time, partition
 		last := v.Partition.Start
 		for k := 1; k <= 2*maxBaselineSteps; k++ {
 			scheduled := nth(k)
-			if at := v.Table.At(scheduled); at.Start.Before(last) {
+			if at := v.partitionAt(scheduled); at.Start.Before(last) {
 				if last = at.Start; !yield(scheduled, at) {
 					return
 				}

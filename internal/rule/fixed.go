@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"slices"
+
 	"dqgate/internal/measure"
 	"dqgate/internal/result"
 )
@@ -44,7 +46,13 @@ func (k *Fixed) Judge(t *Turn) {
 		}
 		values := g.read(c.Scope)
 		res := k.judgeGroups(func(group string) result.Result {
-			return k.judge(values[group], accepted, usual, g.label()+" is "+g.spell(c, values[group]))
+			value := values[group]
+			shown := g.spell(c, value)
+			// Rounded for show, a value just past a limit would read as on it.
+			if slices.ContainsFunc(slices.Concat(accepted, usual), func(b bound) bool { return spell(b.value) == shown && value.Compare(b.value) != 0 }) {
+				shown = value.String()
+			}
+			return k.judge(value, accepted, usual, g.label()+" is "+shown)
 		}, values)
 		res.Limit, res.FailOutside = "expect "+k.words(k.Expect), accepted.band()
 		if !k.Warn.IsZero() {

@@ -69,7 +69,7 @@ func (t *track[T]) stored(at partition.Partition) *point[T] {
 	switch {
 	case t.measurable() && t.World.Remeasure():
 		return nil
-	case t.recall(t.Table.RowsSeries(), at.Start, &rows) && rows == 0:
+	case t.recall(t.almanac().rowsSeries, at.Start, &rows) && rows == 0:
 		p.state = excused
 	case !t.recall(t.values, at.Start, &p.Value):
 		return nil
@@ -92,9 +92,8 @@ func (t *track[T]) load(scheduled time.Time, at partition.Partition) *point[T] {
 	if !t.measurable() {
 		return p
 	}
-	view, err := Open(t.World, t.Table, scheduled)
+	view, err := t.asBaseline(scheduled)
 	if err == nil {
-		view.Slice.Past = true
 		scope := t.Rule.scope(view)
 		p.Value = t.measure(scope)
 		var rows measure.Value
@@ -150,7 +149,7 @@ func (t *track[T]) baseline(b Baseline, group string, need int, usable func(T) b
 
 // prefetch reads a window's points with one query, where each would take its own.
 func (t *track[T]) prefetch(reach time.Duration) {
-	for _, series := range []string{t.values, t.Table.RowsSeries()} {
+	for _, series := range []string{t.values, t.almanac().rowsSeries} {
 		_, err := t.World.Points(series, t.Partition.Start.Add(-reach-time.Hour), t.Partition.Start.Add(-time.Second))
 		t.Stop(err)
 	}

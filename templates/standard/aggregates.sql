@@ -2,7 +2,7 @@
 
 {{define "count_rows"}} count(*) {{end}}
 {{define "count_values"}} count({{.A}}) {{end}}
-{{define "count_if"}} count(*) FILTER (WHERE {{.A}}) {{end}}
+{{define "count_if"}} count(*) FILTER (WHERE {{where .First}}) {{end}}
 {{define "sum"}} sum({{.A}}) {{end}}
 {{define "min"}} min({{.A}}) {{end}}
 {{define "max"}} max({{.A}}) {{end}}

@@ -15,14 +15,14 @@
 {{define "absent"}} {{template "not_exists" .}} {{end}}
 {{define "not_exists"}}
   {{$key := each .First.Args}}
-  NOT EXISTS (SELECT 1 FROM (SELECT {{aliased "p" .Second.Args | join ", "}} FROM {{.C}} WHERE {{.D}}) AS dq_parent WHERE
+  NOT EXISTS (SELECT 1 FROM (SELECT {{aliased "p" .Second.Args | join ", "}} FROM {{.C}} WHERE {{index .Args 3 | where}}) AS dq_parent WHERE
   {{- range $i, $alias := aliases "p" .Second.Args}}{{if $i}} AND{{end}} {{$alias}} = {{index $key $i}}{{end}})
 {{end}}
 
 {{define "member"}}IN{{end}}
 {{define "repeated"}}
-  (({{.A}}) {{template "member"}} (SELECT {{.A}} FROM {{.B}} WHERE {{.C}} GROUP BY {{.A}} HAVING count(*) > 1))
+  (({{.A}}) {{template "member"}} (SELECT {{.A}} FROM {{.B}} WHERE {{index .Args 2 | where}} GROUP BY {{.A}} HAVING count(*) > 1))
 {{end}}
 {{define "straddling"}}
-  ({{.A}} {{template "member"}} (SELECT {{.A}} FROM {{.C}} WHERE {{.D}} GROUP BY {{.A}} HAVING min({{.B}}) <> max({{.B}})))
+  ({{.A}} {{template "member"}} (SELECT {{.A}} FROM {{.C}} WHERE {{index .Args 3 | where}} GROUP BY {{.A}} HAVING min({{.B}}) <> max({{.B}})))
 {{end}}

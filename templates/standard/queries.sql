@@ -1,6 +1,6 @@
 {{/* Statements, by shape. Their rows begin with the keys: the partition's, and then the group's. */}}
 
-{{define "rows"}}FROM {{sql .From}}{{with sql .Where}}
+{{define "rows"}}FROM {{sql .From}}{{with where .Where}}
 WHERE {{.}}{{end}}{{end}}
 {{define "key_items"}}{{range aliased "k" .Keys}}{{.}}, {{end}}{{end}}
 {{define "key_names"}}{{range aliases "k" .Keys}}{{.}}, {{end}}{{end}}
@@ -21,7 +21,7 @@ SELECT {{template "key_items" .}}{{aliased "v" .Values | join ",\n  "}}
 {{end}}
 
 {{define "listing"}}
-SELECT {{each .Values | join ", " | default "*"}} FROM {{sql .From}}{{with sql .Where}} WHERE {{.}}{{end}}{{with .Limit}} LIMIT {{.}}{{end}}
+SELECT {{each .Values | join ", " | default "*"}} FROM {{sql .From}}{{with where .Where}} WHERE {{.}}{{end}}{{with .Limit}} LIMIT {{.}}{{end}}
 {{end}}
 
 {{define "distinct"}}
