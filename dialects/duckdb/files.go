@@ -88,6 +88,12 @@ func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *
 	if err = cmp.Or(before.check(), err); err != nil {
 		return nil, err
 	}
+	for i, c := range relation.Columns {
+		if f.format == "csv" && c.Type.Class == measure.Text {
+			relation.Columns[i].Remark = fmt.Sprintf("; one odd cell makes a CSV column text, and naming its type, "+
+				"as in csv: {types: [%s=DOUBLE]}, finds that cell's line", c.Name)
+		}
+	}
 	return relation, s.watch(relation.From, before, render)
 }
 

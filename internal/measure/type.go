@@ -85,6 +85,8 @@ func (t Type) String() string {
 type Column struct {
 	Name string
 	Type Type
+	// Remark follows a complaint about the type, where the type was inferred.
+	Remark string `json:"-"`
 }
 
 // Expr refers to the column.

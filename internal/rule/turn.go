@@ -236,5 +236,5 @@ func exprsOf(columns []measure.Column) []measure.Expr {
 }
 
 func wrongType(column measure.Column, wanted string) error {
-	return fmt.Errorf("%s is of type %s, and the rule needs %s", column.Name, column.Type, wanted)
+	return fmt.Errorf("%s is of type %s, and the rule needs %s%s", column.Name, column.Type, wanted, column.Remark)
 }
