@@ -109,6 +109,9 @@ func (f *fileSet) list(path string, partition []measure.Expr) error {
 		var suffix string
 		f.format, suffix = formatBelow(path)
 		f.glob = filepath.Join(path, "**", "*"+suffix)
+		if err := f.refuseOtherSuffixes(path, suffix); err != nil {
+			return err
+		}
 	}
 	matched, err := f.matching(f.glob)
 	if err != nil {
@@ -128,6 +131,17 @@ func (f *fileSet) list(path string, partition []measure.Expr) error {
 		f.glob = ""
 	}
 	return nil
+}
+
+// refuseOtherSuffixes keeps a folder of both .csv and .csv.gz from being read in part.
+func (f *fileSet) refuseOtherSuffixes(folder, suffix string) error {
+	all, err := f.matching(filepath.Join(folder, "**", "*"))
+	for _, file := range all {
+		if format, other := measure.FileFormat(file); format == f.format && other != suffix && !hidden(folder, file) {
+			return faultf("%s holds both %s and %s files; say which with a glob, as in %s", folder, suffix, other, f.glob)
+		}
+	}
+	return err
 }
 
 // matching lists a glob once in a session, since a replay asks for each partition in turn.

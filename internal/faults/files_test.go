@@ -107,6 +107,8 @@ func TestOnlyThePartitionsFoldersAreRead(t *testing.T) {
 	p.write("rules/lake/ds=2027-01-02/_temporary/c.csv", clean)
 	p.start().expect(1).values(3, 1, 1236.75, 0, 1)
 	p.start("--at", "2027-01-05").expect(1, "not_empty")
+	p.write("rules/lake/ds=2027-01-02/d.tsv", clean)
+	p.start().expect(3, "both .csv and .tsv")
 }
 
 func TestARuleOnTheWholeTableReadsEveryFolder(t *testing.T) {
