@@ -142,7 +142,7 @@ func (s *Scanner) Close() {
 	defer s.mutex.Unlock()
 	for _, o := range s.sessions {
 		if o.Session != nil {
-			o.Session.Close()
+			o.Close()
 		}
 	}
 	clear(s.sessions)
