@@ -92,6 +92,8 @@ type session struct {
 	zone string
 	// listings holds the paths of each glob, and watched the stamps of each relation of files.
 	listings, watched sync.Map
+	// settled holds the relation of each set of files.
+	settled sync.Map
 }
 
 func (dialect) Begin(_ context.Context, db *sqlx.DB, zone *time.Location) (dialects.Session, error) {

@@ -63,6 +63,11 @@ func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *
 	if err := f.list(from.Args[0].Text, from.Find(measure.OpFolder)); err != nil {
 		return nil, err
 	}
+	// Partitions that lie in the same files share one look at them.
+	key := fmt.Sprintf("%q %q %q %q %s", f.format, f.glob, f.paths, f.hive, measure.List(from.Find("option")...).Key())
+	if relation, ok := s.settled.Load(key); ok {
+		return relation.(*measure.Relation), nil
+	}
 	before := stampsOf(f.paths)
 	var rows measure.Expr
 	var err error
@@ -94,7 +99,11 @@ func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *
 				"as in csv: {types: [%s=DOUBLE]}, finds that cell's line", c.Name)
 		}
 	}
-	return relation, s.watch(relation.From, before, render)
+	if err := s.watch(relation.From, before, render); err != nil {
+		return nil, err
+	}
+	s.settled.Store(key, relation)
+	return relation, nil
 }
 
 // list finds the files of a path, glob or folder that can hold rows of the partition.
