@@ -39,7 +39,7 @@ type attempt struct {
 	lost error
 	// unconfirmed holds the sources that have answered a query which did not count its rows.
 	unconfirmed map[string]bool
-	memo  map[string]any
+	memo        map[string]any
 }
 
 type described struct {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,7 +33,7 @@ func installChDB() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	home := filepath.Join(cache, chDBVersion)
+	home := filepath.Join(cache, fmt.Sprintf("%s-%08x", chDBVersion, crc32.ChecksumIEEE([]byte(chDBMain))))
 	program := filepath.Join(home, "chdb")
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
@@ -55,7 +56,7 @@ func installChDB() (string, error) {
 	for _, step := range [][]string{
 		{"npm", "pack", "--loglevel=error", "@chdb/lib-" + platform + "@" + chDBVersion},
 		{"tar", "-xzf", "chdb-lib-" + platform + "-" + chDBVersion + ".tgz", "package/libchdb.so"},
-		{"cc", fmt.Sprintf("-DLIBRARY=%q", filepath.Join(home, "libchdb.so")), "-o", "package/chdb", "-x", "c", "-", "-ldl"},
+		{"cc", fmt.Sprintf("-DLIBRARY=%q", filepath.Join(home, "libchdb.so")), "-rdynamic", "-o", "package/chdb", "-x", "c", "-", "-ldl"},
 	} {
 		cmd := exec.Command(step[0], step[1:]...)
 		cmd.Dir, cmd.Stdin = staging, strings.NewReader(chDBMain)
