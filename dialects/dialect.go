@@ -4,6 +4,8 @@ package dialects
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +21,8 @@ type Dialect interface {
 	// Name is that of the engine's template file.
 	Name() string
 	Traits() measure.Traits
+	// CheckDSN refuses a DSN that can never work. It does not connect, and its error never holds the DSN.
+	CheckDSN(dsn string) error
 	// Open prepares read-only connections. Its error never holds the DSN.
 	Open(dsn string) (*sqlx.DB, error)
 	// Begin starts the queries of one attempt at one table. Users' SQL reads times in the zone.
@@ -65,6 +69,23 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string { return f.Message }
+
+// ErrPort is the mistake of a DSN whose port cannot be one.
+var ErrPort = errors.New("the DSN's port is not a number from 1 to 65535")
+
+// Withheld stands for a message that SQL has made up, which may be a row's value and nothing else.
+const Withheld = "the SQL raised an error whose text may hold a value from a row, and is left out"
+
+// OneLine joins a message's lines, each once. A driver that dials with TLS and then without reports both failures.
+func OneLine(message string) string {
+	var lines []string
+	for line := range strings.Lines(message) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, " ")
+}
 
 // Standard quotes as the SQL standard does.
 type Standard struct{}

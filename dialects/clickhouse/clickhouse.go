@@ -4,6 +4,8 @@ package clickhouse
 import (
 	"errors"
 	"fmt"
+	"net"
+	"net/url"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -50,17 +52,44 @@ func (dialect) Pattern(re2 string) (string, error) {
 	return `^(?:` + re.String() + `)$`, nil
 }
 
-func (dialect) Open(dsn string) (*sqlx.DB, error) {
-	if strings.HasPrefix(dsn, "https:") && !strings.Contains(dsn, "secure") {
-		separator := "?"
-		if strings.Contains(dsn, "?") {
-			separator = "&"
+func (dialect) CheckDSN(dsn string) error {
+	_, err := parse(dsn)
+	return err
+}
+
+// parse has its own words for a mistake, since the driver's may quote the DSN.
+func parse(dsn string) (*driver.Options, error) {
+	// The driver refuses https without secure.
+	if _, query, has := strings.Cut(dsn, "?"); strings.HasPrefix(dsn, "https:") {
+		if given, _ := url.ParseQuery(query); !has {
+			dsn += "?secure=true"
+		} else if !given.Has("secure") {
+			dsn += "&secure=true"
 		}
-		dsn += separator + "secure=true"
 	}
 	options, err := driver.ParseDSN(dsn)
+	if err != nil && strings.Contains(err.Error(), "invalid port") {
+		return nil, dialects.ErrPort
+	} else if err != nil {
+		return nil, errors.New("the DSN cannot be read: write clickhouse://USER:PASSWORD@HOST:PORT/DATABASE, " +
+			"with the password in ${VAR} or percent-encoded, and check the parameters after ?")
+	}
+	for _, address := range options.Addr {
+		_, port, err := net.SplitHostPort(address)
+		if err != nil && options.Protocol == driver.Native {
+			return nil, errors.New("the DSN has no port: the native protocol's is usually 9000, or 9440 with ?secure=true")
+		}
+		if n, wrong := strconv.ParseUint(port, 10, 16); err == nil && (wrong != nil || n == 0) {
+			return nil, dialects.ErrPort
+		}
+	}
+	return options, nil
+}
+
+func (dialect) Open(dsn string) (*sqlx.DB, error) {
+	options, err := parse(dsn)
 	if err != nil {
-		return nil, errors.New("the DSN cannot be read: write clickhouse://USER:PASSWORD@HOST:PORT/DATABASE, with the password in ${VAR} or percent-encoded")
+		return nil, err
 	}
 	if options.DialTimeout == 0 {
 		options.DialTimeout = 10 * time.Second
@@ -72,12 +101,15 @@ func (dialect) Open(dsn string) (*sqlx.DB, error) {
 	return sqlx.NewDb(driver.OpenDB(options), "clickhouse"), nil
 }
 
+// raisedBySQL is the code of throwIf.
+const raisedBySQL = 395
+
 // Error codes, from ClickHouse's ErrorCodes.cpp.
 var (
 	// Too many queries, socket and network errors, a read-only replica, unreachable shards and Keeper.
 	transientCodes = []int{3, 32, 202, 209, 210, 236, 242, 279, 297, 369, 519, 999}
 	// Mistakes in names, types and syntax, limits and access: their messages quote no row.
-	queryCodes = []int{10, 16, 42, 43, 46, 47, 59, 60, 62, 81, 158, 159, 164, 167, 168, 181, 184, 192, 193, 194, 215, 241, 386, 394, 427, 452, 497, 516}
+	queryCodes = []int{10, 16, 42, 43, 46, 47, 59, 60, 62, 81, 158, 159, 164, 167, 168, 181, 184, 192, 193, 194, 215, 241, 386, 394, 452, 497, 516}
 )
 
 func (dialect) Explain(err error) *dialects.Fault {
@@ -91,11 +123,14 @@ func (dialect) Explain(err error) *dialects.Fault {
 	} else {
 		return nil
 	}
+	if code == raisedBySQL {
+		return &dialects.Fault{Message: dialects.Withheld}
+	}
 	for _, noise := range []string{" In scope ", " in scope ", ": while executing", ": While executing", ": In scope", " (version ", " Expected one of", ". Log:", "\n"} {
 		message, _, _ = strings.Cut(message, noise)
 	}
 	// Parsers put the value in the message without quotes, after the type's name or after a colon.
-	message = regexp.MustCompile(`(Cannot parse (?i:uuid|ipv4|ipv6)) .*|(Cannot (?:read|parse) [^:'"]*):.*`).ReplaceAllString(message, "$1$2")
+	message = regexp.MustCompile(`(Cannot parse (?i:uuid|ipv4|ipv6)) .*|((?:Cannot read|Cannot parse|cannot compile) [^:'"]*):.*`).ReplaceAllString(message, "$1$2")
 	fault := &dialects.Fault{Kind: dialects.InData, Message: message}
 	if slices.Contains(transientCodes, code) {
 		fault.Kind = dialects.Transient

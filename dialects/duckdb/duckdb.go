@@ -7,9 +7,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -38,13 +40,39 @@ func (dialect) Traits() measure.Traits {
 
 func (dialect) Pattern(re2 string) (string, error) { return re2, nil }
 
-// Open takes duckdb:PATH, or duckdb: alone for files. DuckDB's settings may follow, as in ?memory_limit=2GB.
-func (dialect) Open(dsn string) (*sqlx.DB, error) {
+// parse takes duckdb:PATH, or duckdb: alone for files. DuckDB's settings may follow, as in ?memory_limit=2GB.
+func parse(dsn string) (path string, settings url.Values, err error) {
 	_, location, _ := strings.Cut(dsn, ":")
 	path, query, _ := strings.Cut(strings.TrimPrefix(location, "//"), "?")
-	settings, err := url.ParseQuery(query)
+	if settings, err = url.ParseQuery(query); err != nil {
+		return "", nil, errors.New("the settings after ? in the DSN cannot be read")
+	}
+	return path, settings, nil
+}
+
+// CheckDSN tries the settings on an empty database. One that needs an extension may work on another machine.
+func (dialect) CheckDSN(dsn string) error {
+	_, settings, err := parse(dsn)
+	if settings.Del("access_mode"); len(settings) == 0 {
+		return err
+	}
+	names := slices.Sorted(maps.Keys(settings))
+	settings.Set("autoinstall_known_extensions", "false")
+	connector, err := driver.NewConnector("?"+settings.Encode(), nil)
+	switch {
+	case err == nil:
+		return connector.Close()
+	case strings.Contains(err.Error(), "extension"):
+		return nil
+	default:
+		return fmt.Errorf("DuckDB refuses a name or a value among the DSN's settings: %s", strings.Join(names, ", "))
+	}
+}
+
+func (dialect) Open(dsn string) (*sqlx.DB, error) {
+	path, settings, err := parse(dsn)
 	if err != nil {
-		return nil, errors.New("the settings after ? in the DSN cannot be read")
+		return nil, err
 	}
 	for name, value := range map[string]string{
 		// The default is beside the database, or in the working directory, where a reader has no business writing.
@@ -63,28 +91,6 @@ func (dialect) Open(dsn string) (*sqlx.DB, error) {
 		return nil, err
 	}
 	return sqlx.NewDb(sql.OpenDB(connector), "duckdb"), nil
-}
-
-func (dialect) Explain(err error) *dialects.Fault {
-	own, ok := errors.AsType[*driver.Error](err)
-	if !ok {
-		return nil
-	}
-	if message := explainFile(own.Msg); message != "" {
-		return &dialects.Fault{Message: message}
-	}
-	fault := &dialects.Fault{Kind: dialects.InData, Message: own.Msg}
-	switch own.Type {
-	case driver.ErrorTypeBinder, driver.ErrorTypeCatalog, driver.ErrorTypeParser, driver.ErrorTypeOutOfMemory, driver.ErrorTypeIO,
-		driver.ErrorTypePermission, driver.ErrorTypeMissingExtension, driver.ErrorTypeAutoLoad, driver.ErrorTypeHTTP:
-		fault.Kind = dialects.InQuery
-		message, _, _ := strings.Cut(own.Msg, "\n\n")
-		fault.Message = strings.Join(strings.Fields(message), " ")
-	}
-	if strings.Contains(own.Msg, "Could not set lock") {
-		fault.Kind = dialects.Busy
-	}
-	return fault
 }
 
 type session struct {
@@ -113,7 +119,12 @@ func (s *session) Read(ctx context.Context, statement dialects.Statement, read f
 			return err
 		}
 	}
-	err = dialects.ReadAll(ctx, conn, statement.SQL, read)
+	if err = dialects.ReadAll(ctx, conn, statement.SQL, read); errors.As(err, new(*driver.Error)) {
+		// Preparing reads no rows, so a statement that passes it has failed on one.
+		if prepared, refused := conn.PrepareContext(ctx, statement.SQL); refused == nil {
+			err = errors.Join(err, errOnRows, prepared.Close())
+		}
+	}
 	return cmp.Or(s.checkFiles(statement.SQL), err)
 }
 

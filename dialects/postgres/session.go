@@ -14,11 +14,12 @@ import (
 )
 
 // settings make a transaction read literals as we quote them, and run one large scan well: compiling it
-// takes longer than it saves, and a hash that spills is several times slower. The last stops a query whose
-// client was killed.
+// takes longer than it saves, and a hash that spills is several times slower. A work_mem that was chosen for
+// this connection or role stands. The last setting stops a query whose client was killed.
 const settings = `SELECT set_config('TimeZone', $1, true), set_config('standard_conforming_strings', 'on', true),
 	set_config('DateStyle', 'ISO', true), set_config('extra_float_digits', '3', true), set_config('jit', 'off', true),
-	CASE WHEN pg_size_bytes(current_setting('work_mem')) < 134217728 THEN set_config('work_mem', '128MB', true) END,
+	(SELECT set_config('work_mem', '128MB', true) FROM pg_settings WHERE name = 'work_mem'
+		AND source NOT IN ('client', 'user', 'database user') AND pg_size_bytes(current_setting('work_mem')) < 134217728),
 	CASE WHEN version() LIKE '%linux%' THEN set_config('client_connection_check_interval', '2s', true) END,
 	pg_export_snapshot()`
 
@@ -82,7 +83,9 @@ func (s *session) with(ctx context.Context, use func(*sqlx.Conn) error) error {
 	}
 	if err = use(conn); err != nil {
 		if _, lost := conn.ExecContext(ctx, "ROLLBACK TO dq"); lost != nil {
-			if own, ok := errors.AsType[*pgconn.PgError](err); ok {
+			if own, ok := errors.AsType[*pgconn.PgError](err); ok && mayQuoteRow(own) {
+				err = lost
+			} else if ok {
 				err = errors.New(own.Message)
 			}
 			return &dialects.Fault{Kind: dialects.Transient, Message: "the connection was lost: " + err.Error()}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dqgate/dialects"
+	"dqgate/dialects/postgres"
 	"dqgate/internal/config"
 	"dqgate/internal/gate"
 	"dqgate/internal/history"
@@ -172,13 +174,27 @@ func (a *app) openGate(ctx context.Context, options config.Options, records bool
 	if len(project.Warnings) > 0 && !options.Lint {
 		a.logf("%v", project.Warnings)
 	}
+	if err := checkHistory(project); err != nil {
+		return nil, err
+	}
 	open := history.OpenExisting
 	if records {
 		open = history.Open
 	}
 	g := &gate.Gate{Project: project}
 	if g.History, err = open(ctx, project.History); err != nil {
-		return g, failed(errors.New(g.Redact(err.Error())))
+		return g, failed(errors.New(dialects.OneLine(g.Redact(err.Error()))))
 	}
 	return g, nil
+}
+
+// checkHistory tells an address that can never work from a history that is down.
+func checkHistory(project *config.Project) error {
+	if !strings.Contains(project.History, "://") {
+		return nil
+	}
+	if err := postgres.New().CheckDSN(project.History); err != nil {
+		return fmt.Errorf("history: %w", err)
+	}
+	return nil
 }

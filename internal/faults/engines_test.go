@@ -2,8 +2,10 @@ package faults
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"dqgate/internal/testengine"
@@ -14,16 +16,22 @@ func TestUsersSQLChangesNothingAndErrorsQuoteNoRow(t *testing.T) {
 	target := filepath.Join(t.TempDir(), "out.csv")
 	pg, native := postgres(t, testengine.Postgres(t)), testengine.ClickHouse(t)
 	ch := clickHouse(t, native, native)
-	execute(t, pg.db, "CREATE SEQUENCE s", "CREATE FUNCTION wipe() RETURNS int AS 'DELETE FROM t RETURNING 1' LANGUAGE sql")
+	execute(t, pg.db, "CREATE SEQUENCE s", "CREATE FUNCTION wipe() RETURNS int AS 'DELETE FROM t RETURNING 1' LANGUAGE sql",
+		"CREATE FUNCTION shout(w text) RETURNS int AS $$BEGIN RAISE check_violation USING MESSAGE = w; END$$ LANGUAGE plpgsql")
 	onClickHouse := []string{"sum(toInt64(word))", "uniq(toUUID(word))", "uniq(toDate(word))", "uniq(toIPv4(word))", "uniq(CAST(word AS Bool))",
 		"sum(toDecimal64(word, 2))", "sum(toFloat64(word))", "uniq(parseDateTimeBestEffort(word))", "uniq(parseDateTime(word, '%Y'))",
 		"uniq(CAST(word AS Enum('a' = 1)))", "uniq(toIPv6(word))", "uniq(toDateTime(word))",
+		"sum(match(word, concat(word, '(')))", "sum(throwIf(id = 1, (SELECT assumeNotNull(max(word)) FROM t)))",
 		"SELECT count() FROM file('" + target + "', 'CSV', 'a Int8')",
 		"SELECT 1 INTO OUTFILE '" + target + "'"}
 	for dsn, statements := range map[string][]string{
 		duckDB(t, "CREATE TABLE t AS SELECT 1 AS id, 'hunter' AS word FROM range(2)", "CREATE SEQUENCE s"): {
-			"sum(word::INT)", "count(word::DATE)", "count(strptime(word, '%Y'))", "count(word::JSON)", "SELECT nextval('s')"},
+			"sum(word::INT)", "count(word::DATE)", "count(strptime(word, '%Y'))", "count(word::JSON)", "SELECT nextval('s')",
+			"count(error(word))", "count(regexp_matches(word, word || '('))", "count(json_extract('{}', '$' || word))",
+			"sum((word || chr(10) || chr(10))::INT)", "count(strptime('O' || chr(39) || word, '%Y'))"},
 		pg.dsn: {"sum(word::INT)", "count(word::JSON)", "count(word::UUID)", "count(to_date(word, 'YYYY'))", "SELECT nextval('s')", "SELECT wipe()",
+			"count(word::regclass)", "count(('a.b.c.' || word)::regclass)", "count(('1 ' || word)::regtype)", "count((word || ' x ' || word)::regtype)",
+			"count(current_setting(word))", "count(shout(word))",
 			"WITH gone AS (DELETE FROM t RETURNING 1) SELECT count(*) FROM gone"},
 		ch.dsn:                               onClickHouse,
 		testengine.ClickHouseHTTP(t, native): onClickHouse,
@@ -39,6 +47,37 @@ func TestUsersSQLChangesNothingAndErrorsQuoteNoRow(t *testing.T) {
 	}
 	if _, err := os.Stat(target); err == nil || count(t, pg.db, "SELECT nextval('s')") != 1 {
 		t.Fatal("a rule wrote a file or moved a sequence")
+	}
+}
+
+func TestAMistakeInSQLIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, dsn := range []string{duckDB(t, "CREATE TABLE t AS SELECT 1 AS id"), postgres(t, testengine.Postgres(t)).dsn} {
+		newProject(t, dsn, "table: t\nrules: [{kind: condition, sql: 'abs(idd) > 0'}]").start().expect(3, `\"idd\"`)
+	}
+}
+
+func TestARefusedConnectionIsReportedOnce(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	check(t, listener.Close())
+	dsn := "postgres://u@" + listener.Addr().String() + "/db"
+	p := newProject(t, dsn, uniqueRules+"retries: 0")
+	for _, args := range [][]string{{"run"}, {"history", "--history", dsn}} {
+		if output := p.command(args...).begin().expect(3).output(); strings.Count(output, "dial error") != 1 {
+			t.Error(output)
+		}
+	}
+}
+
+func TestAChosenWorkMemStands(t *testing.T) {
+	t.Parallel()
+	dsn := postgres(t, testengine.Postgres(t)).dsn
+	const rules = `table: t
+rules: [{kind: fixed, sql: "SELECT setting::int / 1024 FROM pg_settings WHERE name = 'work_mem'", expect: "> 0"}]`
+	for setting, want := range map[string]float64{"jit=off": 128, "work_mem=8MB": 8, "options=-c%20work_mem%3D2MB": 2} {
+		newProject(t, with(dsn, setting), rules).start().expect(0).values(want)
 	}
 }
 

@@ -22,7 +22,7 @@ func explain(dialect dialects.Dialect, err error) error {
 		fault = dialect.Explain(err)
 	}
 	if fault == nil {
-		fault = &dialects.Fault{Message: strings.Join(strings.Fields(err.Error()), " ")}
+		fault = &dialects.Fault{Message: dialects.OneLine(err.Error())}
 		if _, network := errors.AsType[net.Error](err); network || errors.Is(err, io.EOF) ||
 			errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn) {
 			fault.Kind = dialects.Transient
@@ -37,11 +37,15 @@ func explain(dialect dialects.Dialect, err error) error {
 	return fault
 }
 
-// withoutValues blanks all from the first quote to the last, since a value may hold quotes, and every number.
+// withoutValues blanks every number, and all from the first quote to the last, since a value may hold quotes.
+// Where the value may run past the first line, or its quote is left open, all after the first quote goes.
 func withoutValues(message string) string {
-	message, _, _ = strings.Cut(message, "\n\n")
-	message = regexp.MustCompile(`(?s)(^|[^\pL])["'].*["']`).ReplaceAllString(message, `$1'…'`)
-	message, _, _ = strings.Cut(message, "\n")
+	quoted := `(^|[^\pL])["'](.*["']|.*)`
+	message, _, more := strings.Cut(strings.TrimSpace(message), "\n")
+	if more {
+		quoted = `(^|[^\pL])["'].*`
+	}
+	message = regexp.MustCompile(quoted).ReplaceAllString(message, `$1'…'`)
 	return regexp.MustCompile(`(^|[^\pL\d])-?\d[\d.e+-]*`).ReplaceAllString(message, "$1…")
 }
 

@@ -48,6 +48,9 @@ func (p *Pool) source(name string) (*source, error) {
 	if s.dialect, err = engines.For(s.dsn); err != nil {
 		return nil, err
 	}
+	if err = s.dialect.CheckDSN(s.dsn); err != nil {
+		return nil, err
+	}
 	if s.render, err = templates.New(s.dialect.Name(), s.dialect); err != nil {
 		return nil, err
 	}
@@ -55,7 +58,7 @@ func (p *Pool) source(name string) (*source, error) {
 	return s, nil
 }
 
-// Check reports a source whose DSN is missing or names no engine. It does not connect.
+// Check reports a source whose DSN is missing or can never work. It does not connect.
 func (p *Pool) Check(name string) error {
 	_, err := p.source(name)
 	return err
