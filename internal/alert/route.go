@@ -13,10 +13,15 @@ type Check struct {
 	Table   *result.Table
 }
 
-// Past is what was recorded before a run. Either check is nil where there is none.
+// Settles reports whether the check leaves no channel with a trouble, so that those before it do not matter.
+func (c Check) Settles() bool {
+	return c.Table.Verdict == result.Passed && !c.Table.Partial && c.Trigger != result.Test && c.Trigger != result.Backfill
+}
+
+// Past is what was recorded before a run, oldest first.
 type Past struct {
-	// Same is the latest full check of the same partition, and Previous that of the partition before it.
-	Same, Previous *Check
+	// Same are checks of the same partition, and Earlier those of the partitions before it.
+	Same, Earlier []Check
 }
 
 // Route returns one digest for each channel that has something new to hear of the run.
@@ -34,7 +39,7 @@ func Route(run *result.Run, pasts []Past, subscriptions []Subscription) map[stri
 		hearsError := false
 		for i := range run.Tables {
 			now := Check{Node: run.Node, Trigger: run.Trigger, Table: &run.Tables[i]}
-			if entry, ok := audience.news(now, pasts[i]); ok {
+			if entry, ok := audience.recall(pasts[i]).hear(now); ok {
 				entries = append(entries, entry)
 			}
 			hearsError = hearsError || run.Error != "" && slices.ContainsFunc(audience.of(now), Subscription.wantsErrors)
@@ -82,35 +87,6 @@ func (a audience) heard(c *Check) *result.Table {
 	return a.of(*c).view(c.Table)
 }
 
-func (a audience) news(now Check, past Past) (Entry, bool) {
-	if trouble := a.heard(&now); trouble != nil {
-		if repeats(trouble, a.heard(past.Same)) || a.continuesBackfill(now, trouble, past.Previous) {
-			return Entry{}, false
-		}
-		return troubleEntry(trouble), true
-	}
-	before := past.Same
-	if before == nil && now.Trigger != result.Backfill {
-		before = past.Previous
-	}
-	if now.Trigger != result.Test && a.recovered(now.Table, before) {
-		return recoveryEntry(now.Table, before.Table), true
-	}
-	return Entry{}, false
-}
-
-func repeats(now, before *result.Table) bool {
-	if before == nil {
-		return false
-	}
-	if now.Partial {
-		same := *before
-		same.Results = slices.DeleteFunc(slices.Clone(before.Results), func(r result.Result) bool { return !hasRule(now.Results, r) })
-		before = &same
-	}
-	return now.Outcome() == before.Outcome()
-}
-
 // continuesBackfill keeps a scheduler's backfill, which is one run for each partition, to one alert for a stretch
 // of partitions with the same rules in trouble.
 func (a audience) continuesBackfill(now Check, trouble *result.Table, previous *Check) bool {
@@ -120,22 +96,4 @@ func (a audience) continuesBackfill(now Check, trouble *result.Table, previous *
 	}
 	return trouble.Verdict == before.Verdict &&
 		!slices.ContainsFunc(trouble.Results, func(r result.Result) bool { return !hasRule(before.Results, r) })
-}
-
-// recovered asks more than that the audience has nothing to hear: a warning that became a failure,
-// or a failure that could not be checked again, is no recovery.
-func (a audience) recovered(now *result.Table, before *Check) bool {
-	heard := a.heard(before)
-	if heard == nil || now.Partial || !now.Verdict.Lets() || now.Approval != nil || a.of(*before).view(now) != nil {
-		return false
-	}
-	return !slices.ContainsFunc(now.Results, func(r result.Result) bool {
-		return r.Status.Severity() > result.Warn.Severity() && hasRule(heard.Results, r)
-	})
-}
-
-func hasRule(results []result.Result, r result.Result) bool {
-	return slices.ContainsFunc(results, func(o result.Result) bool {
-		return o.ID == r.ID && o.Column == r.Column && o.Metric == r.Metric
-	})
 }

@@ -101,7 +101,14 @@ func TestWhoHearsWhat(t *testing.T) {
 		run := runOf(*c.now.Table)
 		run.Node, run.Trigger, c.s.To = c.now.Node, c.now.Trigger, []string{"c"}
 		got := ""
-		if digest, ok := Route(run, []Past{{Same: c.same, Previous: c.previous}}, []Subscription{c.s})["c"]; ok {
+		var past Past
+		if c.same != nil {
+			past.Same = []Check{*c.same}
+		}
+		if c.previous != nil {
+			c.previous.Table.Partition, past.Earlier = "ds=1", []Check{*c.previous}
+		}
+		if digest, ok := Route(run, []Past{past}, []Subscription{c.s})["c"]; ok {
 			got = digest.Entries[0].state()
 		}
 		if got != c.want {

@@ -35,9 +35,20 @@ func (s Subscription) Validate(complain func(key, message, hint string)) {
 	}
 }
 
+// CoversTable reports whether the subscription applies to some runs of a table.
+func (s Subscription) CoversTable(name string) bool { return matchesAny(s.Tables, name) }
+
+// Statuses are those that the subscription hears of.
+func (s Subscription) Statuses() []string {
+	if len(s.When) == 0 {
+		return []string{string(result.Fail), string(result.Error)}
+	}
+	return s.When
+}
+
 // covers reports whether the subscription applies to a table in a run of this node and trigger.
 func (s Subscription) covers(c Check) bool {
-	return matchesAny(s.Tables, c.Table.Name) &&
+	return s.CoversTable(c.Table.Name) &&
 		(len(s.Nodes) == 0 || c.Node != "" && matchesAny(s.Nodes, c.Node)) &&
 		s.coversTrigger(c.Trigger)
 }
@@ -47,10 +58,7 @@ func (s Subscription) coversTrigger(trigger result.Trigger) bool {
 }
 
 func (s Subscription) wantsStatus(status result.Status) bool {
-	if len(s.When) == 0 {
-		return status == result.Fail || status == result.Error
-	}
-	return slices.Contains(s.When, string(status))
+	return slices.Contains(s.Statuses(), string(status))
 }
 
 func (s Subscription) wantsResult(r result.Result) bool {

@@ -11,41 +11,6 @@ import (
 	"dqgate/internal/result"
 )
 
-// pasts finds what each partition's alert is compared with, before the run is recorded. What cannot be read
-// counts as never checked: a repeated alert is better than a lost one.
-func (g *Gate) pasts(ctx context.Context, run *result.Run) []alert.Past {
-	pasts := make([]alert.Past, len(run.Tables))
-	if len(g.Project.Subscriptions) == 0 {
-		return pasts
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
-	defer cancel()
-	runs := map[string]*result.Run{}
-	check := func(state *history.State, err error) *alert.Check {
-		if err != nil || state == nil || state.RunID == "" {
-			return nil
-		}
-		c := &alert.Check{Table: &state.Table}
-		if state.Table.Verdict != result.Passed && runs[state.RunID] == nil {
-			runs[state.RunID], _ = g.History.Run(ctx, state.RunID)
-		}
-		if earlier := runs[state.RunID]; earlier != nil {
-			c.Node, c.Trigger = earlier.Node, earlier.Trigger
-		}
-		return c
-	}
-	inRun := map[string]*alert.Check{}
-	for i := range run.Tables {
-		t := &run.Tables[i]
-		pasts[i].Same = check(g.History.Latest(ctx, t.Name, t.Partition))
-		if pasts[i].Previous = inRun[t.Name]; pasts[i].Previous == nil {
-			pasts[i].Previous = check(g.History.Previous(ctx, t.Name, t.Period))
-		}
-		inRun[t.Name] = &alert.Check{Node: run.Node, Trigger: run.Trigger, Table: t}
-	}
-	return pasts
-}
-
 // owed lists a run's alerts, one for each channel that has news.
 func (g *Gate) owed(run *result.Run, pasts []alert.Past) (alerts []history.Alert) {
 	digests := alert.Route(run, pasts, g.Project.Subscriptions)
