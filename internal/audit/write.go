@@ -118,10 +118,13 @@ func (s *staging) add(name string, content func(io.Writer) error) (sum string, e
 	return sum, nil
 }
 
-// publish gives the files their names, in the order that they were added.
+// publish gives the files their names, in the order that they were added. An earlier run's files go first,
+// beginning with the manifest, so that a kill cannot leave them among this run's.
 func (s *staging) publish() error {
-	if err := os.Remove(filepath.Join(s.dir, manifestName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, name := range append([]string{manifestName}, fileNames...) {
+		if err := os.Remove(filepath.Join(s.dir, filepath.FromSlash(name))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	for _, file := range s.files {
 		if err := file.Publish(); err != nil {
