@@ -94,7 +94,7 @@ func (g *Gate) conclude(ctx context.Context, j *job, t *result.Table) {
 		return
 	}
 	// Without a readable history there is no approval, and the verdict stands.
-	if t.Approval, _ = g.History.Approval(ctx, t.Name, t.Partition, t.Outcome()); t.Approval != nil {
+	if t.Approval, _ = g.History.ApprovalOf(ctx, t); t.Approval != nil {
 		t.Decide()
 	}
 	if t.Verdict == result.Blocked {

@@ -94,6 +94,9 @@ func (g *Gate) prepare(ctx context.Context, request Request) (*result.Run, []*jo
 		if j.times, err = g.schedule(ctx, j.table, request, now); err != nil {
 			return nil, nil, nil, err
 		}
+		if len(j.times) > 0 {
+			j.newest = j.table.At(j.times[len(j.times)-1]).Start
+		}
 		if (request.Last > 1 || request.From != "") && !j.table.HasPast() {
 			run.Notes = append(run.Notes, j.table.Label()+" has no partitions, so it has no past to replay or backfill")
 		}

@@ -21,6 +21,7 @@ type past struct {
 	remeasure bool
 	// lookahead is the newest period that the attempt will ask about; a replay reads up to it at once.
 	lookahead time.Time
+	newest    time.Time
 
 	series  map[string]*series
 	tags    map[string]*rule.Tag
@@ -35,7 +36,8 @@ type series struct {
 }
 
 func newPast(ctx context.Context, store *history.Store, j *job) *past {
-	p := &past{ctx: ctx, store: store, name: j.table.Label(), remeasure: j.request.Remeasure, series: map[string]*series{}, tags: map[string]*rule.Tag{}}
+	p := &past{ctx: ctx, store: store, name: j.table.Label(), remeasure: j.request.Remeasure, newest: j.newest,
+		series: map[string]*series{}, tags: map[string]*rule.Tag{}}
 	if len(j.times) > 1 {
 		p.lookahead = j.table.At(j.times[len(j.times)-1]).Start
 	}
@@ -126,6 +128,9 @@ func (p *past) HashKey() ([]byte, error) {
 
 // Remeasure implements rule.Past.
 func (p *past) Remeasure() bool { return p.remeasure }
+
+// Newest implements rule.Past.
+func (p *past) Newest() time.Time { return p.newest }
 
 func (p *past) add(points ...rule.Point) {
 	for _, point := range points {

@@ -62,7 +62,7 @@ func (g *Gate) schedule(ctx context.Context, t *rule.Table, request Request, now
 	times := []time.Time{last}
 	for k := 1; len(times) < request.Last && t.HasPast() && k <= 2*request.Last+1; k++ {
 		if earlier := t.Cycle().Add(last, -k); t.At(earlier).Start.Before(t.At(times[len(times)-1]).Start) {
-			times = append(times, earlier)
+			times = append(times, g.recordedOr(ctx, t, earlier))
 		}
 	}
 	slices.Reverse(times)

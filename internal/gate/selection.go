@@ -18,6 +18,8 @@ type job struct {
 	rules []*rule.Rule
 	// times are the scheduled times of its partitions, oldest first.
 	times []time.Time
+	// newest is the period of the last of them, in whichever batch of a backfill.
+	newest time.Time
 	// partial is set where an enabled rule is left out.
 	partial bool
 	request *Request

@@ -121,7 +121,7 @@ func (s session) setStatus(ctx context.Context, run *result.Run, t *result.Table
 			rewriting_since = CASE WHEN ? OR p.rewriting_since <= excluded.read_at THEN NULL ELSE p.rewriting_since END
 		WHERE p.run_id = '' OR p.read_at <= excluded.read_at OR ?`,
 		t.Name, t.Partition, t.Period, run.ID, checkID, scheduledAt(run, t), readAt,
-		string(t.Verdict), t.Outcome(), t.Rows, t.QScore, t.Domain, t.Weight,
+		string(t.Verdict), outcomeOf(t), t.Rows, t.QScore, t.Domain, t.Weight,
 		run.Command != nil, run.Command != nil || !t.Verdict.Lets())
 	return err
 }

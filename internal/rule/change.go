@@ -107,7 +107,8 @@ func (g gauge) of(values measure.Groups, group string) (measure.Number, bool) {
 func (k comparison) judgeGroup(past *track[measure.Groups], g gauge, group string) result.Result {
 	value, present := g.of(past.Value, group)
 	var worst result.Result
-	s, lasting := standing{Observed: value, Expected: map[string]measure.Number{}}, true
+	s := standing{Observed: value, Expected: map[string]measure.Number{}, AsOf: map[string]int64{}}
+	breaches := map[result.Status][]level{}
 	for _, b := range k.baselines() {
 		level := k.levelOf(past, g, b, group)
 		var res result.Result
@@ -117,21 +118,17 @@ func (k comparison) judgeGroup(past *track[measure.Groups], g gauge, group strin
 		case !value.Finite():
 			res = valued(result.Fail, measure.Number{}, "%s is %s", g.label(), spell(value))
 		case level.partitions > 0 && !level.seen && k.By != "":
-			res = valued(result.Warn, measure.Number{}, "the group is new: %s is %s", g.label(), g.spell(past.Check, value))
+			res, s.New = valued(result.Warn, measure.Number{}, "the group is new: %s is %s", g.label(), g.spell(past.Check, value)), true
 		case level.mean.IsNull():
 			res = past.noBaseline(fmt.Sprintf("%s is %s; the baseline %s has too little history", g.label(), g.spell(past.Check, value), b))
 		default:
 			res = k.compare(past.Check, g, value, level)
 		}
-		if res.Observed = value.Pointer(); res.Status.Troubled() && level.mean.Finite() {
-			s.Expected[b.text] = level.mean
+		// NULL is no level to move to, though a group may vanish.
+		if res.Observed = value.Pointer(); res.Status.Troubled() && level.mean.Finite() && (value.Finite() || (!present && k.By != "")) {
+			s.Expected[b.text], s.AsOf[b.text] = level.mean, level.asOf.Unix()
 		}
-		if res.Status == result.Fail {
-			lasting = lasting && past.lasting(b, group, func(earlier measure.Groups) bool {
-				then, _ := g.of(earlier, group)
-				return k.agree(value, then, level)
-			})
-		}
+		breaches[res.Status] = append(breaches[res.Status], level)
 		if worst.Status == "" || worse(res, worst) {
 			worst = res
 		}
@@ -139,8 +136,28 @@ func (k comparison) judgeGroup(past *track[measure.Groups], g gauge, group strin
 	if !present && worst.Status != "" {
 		worst.Message = "the group has vanished: " + worst.Message
 	}
-	past.settle(&worst, group, s, func() bool { return lasting })
+	s.New = s.New && worst.Status == result.Warn
+	past.settle(&worst, group, s, func() bool { return k.lasting(past, g, group, s, breaches[worst.Status]) })
 	return worst
+}
+
+// lasting reports whether the value has long breached each of the levels. A baseline that it has breached only
+// seasonally is taken out of the standing, so that its other partitions keep their level.
+func (k comparison) lasting(past *track[measure.Groups], g gauge, group string, s standing, levels []level) bool {
+	var unmoved []string
+	for _, l := range levels {
+		lasting, seasonal := past.lasting(l.baseline, group, func(earlier measure.Groups) bool {
+			then, _ := g.of(earlier, group)
+			return k.agree(s.Observed, then, l)
+		})
+		if !lasting {
+			return false
+		} else if seasonal {
+			unmoved = append(unmoved, l.baseline.text)
+		}
+	}
+	maps.DeleteFunc(s.Expected, func(baseline string, _ measure.Number) bool { return slices.Contains(unmoved, baseline) })
+	return true
 }
 
 // worse ranks results by status, and then by the size of the change.
@@ -153,11 +170,14 @@ func worse(a, b result.Result) bool {
 
 // level is what a baseline expects of a group.
 type level struct {
+	baseline        Baseline
 	mean, deviation measure.Number
 	name            string
 	partitions      int
 	// seen is set if the group has rows in the baseline.
 	seen bool
+	// asOf is the newest partition or shift that the mean reflects.
+	asOf time.Time
 }
 
 func (k comparison) levelOf(past *track[measure.Groups], g gauge, b Baseline, group string) level {
@@ -165,7 +185,10 @@ func (k comparison) levelOf(past *track[measure.Groups], g gauge, b Baseline, gr
 		value, present := values[group]
 		return !present || value.Finite()
 	})
-	l := level{name: "over " + b.text, partitions: len(points)}
+	if k.By != "" && b.window {
+		points = sinceBirth(past, points, group)
+	}
+	l := level{baseline: b, name: "over " + b.text, partitions: len(points)}
 	if len(points) == 0 {
 		return l
 	}
@@ -173,10 +196,13 @@ func (k comparison) levelOf(past *track[measure.Groups], g gauge, b Baseline, gr
 		l.name = fmt.Sprintf("in %s (%s)", points[0].Label, b)
 	}
 	shifts := past.shifts(points[len(points)-1].Start, group)
+	if l.asOf = points[0].Start; len(shifts) > 0 && shifts[len(shifts)-1].period.After(l.asOf) {
+		l.asOf = shifts[len(shifts)-1].period
+	}
 	var values []measure.Number
 	for _, p := range points {
 		then, present := g.of(p.Value, group)
-		value := atNewLevel(then, p.Start, b, shifts)
+		value := atNewLevel(then, p.Start, b.text, shifts)
 		if l.seen = l.seen || (present && value.Finite() && (value.Sign() != 0 || then.Sign() == 0)); value.Finite() {
 			values = append(values, value)
 		}
@@ -188,6 +214,19 @@ func (k comparison) levelOf(past *track[measure.Groups], g gauge, b Baseline, gr
 		l.mean, l.deviation = meanAndDeviation(values)
 	}
 	return l
+}
+
+// sinceBirth drops the partitions from before a group was new, whose zeros would drag its mean down.
+func sinceBirth(past *track[measure.Groups], points []*point[measure.Groups], group string) []*point[measure.Groups] {
+	for i, p := range slices.Backward(points) {
+		if _, present := p.Value[group]; present {
+			if m, _ := past.markAt(p.Start); m.Groups[group].New {
+				return points[:i+1]
+			}
+			break
+		}
+	}
+	return points
 }
 
 func meanAndDeviation(values []measure.Number) (mean, deviation measure.Number) {

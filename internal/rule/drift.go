@@ -194,7 +194,13 @@ func (k *Drift) judge(c *Check, key []measure.Column, name string) (result.Resul
 			worst = res
 		}
 	}
-	w.past.settle(&worst, measure.Whole, standing, func() bool { return w.lasting(baselines[0]) })
+	w.past.settle(&worst, measure.Whole, standing, func() bool {
+		lasting, seasonal := w.lasting(baselines[0])
+		if seasonal {
+			clear(standing.Expected)
+		}
+		return lasting
+	})
 	return worst, nil
 }
 
@@ -228,10 +234,10 @@ func (w watch) accepted(b Baseline) []*point[profile] {
 
 // lasting reports whether the partition is like one that has failed for long. A column with no values is a fault
 // however long that lasts.
-func (w watch) lasting(b Baseline) bool {
+func (w watch) lasting(b Baseline) (lasting, seasonal bool) {
 	now := w.past.Value
 	if now.Values.Rows == 0 {
-		return false
+		return false, false
 	}
 	return w.past.lasting(b, measure.Whole, func(then profile) bool {
 		for _, p := range w.past.loaded {

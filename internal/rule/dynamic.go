@@ -136,13 +136,14 @@ func (f forecast) judge(group string) result.Result {
 	observed := g.label() + " is " + g.spell(c, value)
 	var res result.Result
 	var band stats.Band
+	s := standing{Observed: value}
 	switch {
 	case !present && !history.seen:
 		return result.Result{}
 	case !value.Finite():
 		res = valued(result.Fail, value, "%s", observed)
 	case f.By != "" && !history.seen && history.cycles >= f.least:
-		res = valued(result.Warn, value, "the group is new: %s", observed)
+		res, s.New = valued(result.Warn, value, "the group is new: %s", observed), true
 	case history.cycles < f.least || len(history.points) < fewestValues:
 		res = f.past.noBaseline(observed + "; " + history.lack(f.least, c.Table.Cycle()))
 		res.Value = value.Pointer()
@@ -154,7 +155,6 @@ func (f forecast) judge(group string) result.Result {
 	if !present {
 		res.Message = "the group has vanished: " + res.Message
 	}
-	s := standing{Observed: value}
 	if res.Expected != nil {
 		s.Expected = map[string]measure.Number{ofLevel: measure.FromFloat(band.Expected)}
 	}

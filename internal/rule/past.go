@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -37,6 +38,8 @@ type Past interface {
 	HashKey() ([]byte, error)
 	// Remeasure reports whether stored values are to be read afresh from their partitions.
 	Remeasure() bool
+	// Newest is the period of the last partition that the run checks.
+	Newest() time.Time
 }
 
 func digest(parts ...any) string {
@@ -85,9 +88,13 @@ type standing struct {
 	Status result.Status `json:"status"`
 	// Shifted is set where a failing value was accepted as the new level.
 	Shifted bool `json:"shifted,omitempty"`
+	// New is set where the group was not in its baseline.
+	New bool `json:"new,omitempty"`
 	// Observed is the value, and Expected what each baseline that it breached had led the rule to expect.
 	Observed measure.Number            `json:"observed"`
 	Expected map[string]measure.Number `json:"expected,omitempty"`
+	// AsOf is, for each expectation, the newest period whose level it reflects.
+	AsOf map[string]int64 `json:"as_of,omitempty"`
 }
 
 // marks are a rule's judgements of earlier partitions, and of this one.
@@ -156,7 +163,7 @@ func (c *Check) remember(res *result.Result) {
 	limit := c.Rule.EscalateAfter
 	if c.marks == nil && limit > 0 {
 		reach := c.Partition.Start.Sub(c.Table.Cycle().Add(c.Partition.Start, -limit))
-		c.openMarks(c.series(c.Rule.KindName, c.column, c.metric, res.Limit), reach)
+		c.openMarks(c.series(c.Rule.KindName, c.column, c.metric, res.Limit, keysText(reflect.ValueOf(c.Rule.Kind))), reach)
 		c.stand(measure.Whole, standing{Status: res.Status})
 	}
 	if c.marks == nil {
@@ -166,17 +173,42 @@ func (c *Check) remember(res *result.Result) {
 		res.Status = result.Fail
 		res.Message += fmt.Sprintf("; it has warned %d %s in a row", limit, plural(int64(limit), "time", "times"))
 		for group, s := range c.marks.now.Groups {
-			if !s.Shifted {
+			if !s.Shifted && !s.New {
 				s.Status = result.Fail
 				c.marks.now.Groups[group] = s
 			}
 		}
 	}
 	if res.Status.Troubled() {
-		res.Series = digest(c.marks.series, (&result.Table{Results: []result.Result{*res}}).Outcome())
+		res.Series = digest(c.marks.series, outcomeOf(*res))
 		c.marks.now.Outcome = res.Series
 	}
 	c.keep(c.marks.series, c.Partition.Start, c.marks.reach, c.marks.now)
+}
+
+// outcomeOf names a troubled result's values. A change from 0 has no value, and is known by what was observed.
+func outcomeOf(res result.Result) string {
+	outcome := (&result.Table{Results: []result.Result{res}}).Outcome()
+	if res.Value == nil && res.Observed != nil {
+		outcome += fmt.Sprintf(" %.10g", *res.Observed)
+	}
+	return outcome
+}
+
+// keysText spells the keys of a kind, which tell two rules on one column apart whatever their ids.
+func keysText(v reflect.Value) (text string) {
+	if v = reflect.Indirect(v); !v.IsValid() {
+		return ""
+	}
+	if _, spelt := v.Interface().(fmt.Stringer); spelt || v.Kind() != reflect.Struct {
+		return fmt.Sprintf("%q", fmt.Sprint(v.Interface()))
+	}
+	for i := range v.NumField() {
+		if field := v.Type().Field(i); field.IsExported() && !v.Field(i).IsZero() {
+			text += field.Name + "{" + keysText(v.Field(i)) + "}"
+		}
+	}
+	return text
 }
 
 // streak counts the breaches in a row that end with this one. Partitions that were not judged do not end it.

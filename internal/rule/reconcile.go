@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	"dqgate/internal/measure"
 	"dqgate/internal/partition"
@@ -149,5 +151,24 @@ func (k *Reconcile) readOther(c *Check, g gauge) (values measure.Groups, name st
 	}
 	scope := r.scope(view)
 	values = g.read(scope)
+	if g.typ.Dated() && g.Metric.picksValue() && scope.Err() == nil {
+		if column, err := view.Column(g.Metric.columns[0]); err == nil && column.Type.Dated() {
+			values = asMoments(values, column.Type, g.typ, table.Zone)
+		}
+	}
 	return values, name, scope.Err()
+}
+
+// asMoments converts times to another type. One with a zone counts its seconds in UTC, and one without on the wall clock.
+func asMoments(values measure.Groups, from, to measure.Type, zone *time.Location) measure.Groups {
+	if (from.Class == measure.Instant) == (to.Class == measure.Instant) {
+		return values
+	}
+	converted := maps.Clone(values)
+	for group, n := range values {
+		if n.Finite() {
+			converted[group] = to.Seconds(from.Moment(n, zone))
+		}
+	}
+	return converted
 }

@@ -11,8 +11,8 @@ import (
 	"dqgate/internal/result"
 )
 
-// shiftCycles is how long a failed level lasts before it is accepted.
-const shiftCycles = 7
+// errMovedOn makes a result pending.
+var errMovedOn = errors.New("the rule reads the whole table, which has moved on since this partition; no value was recorded then")
 
 // track is the values of one measurement over a table's partitions. T is stored as JSON.
 type track[T any] struct {
@@ -48,7 +48,11 @@ const (
 // terms are all that decides the verdict. The function leaves its errors in the scope that it is given.
 func newTrack[T any](c *Check, what, terms string, reach time.Duration, measure func(Scope) T) *track[T] {
 	t := &track[T]{Check: c, values: c.series(what), reach: reach, measure: measure, loaded: map[int64]*point[T]{}}
-	if t.Value = measure(c.Scope); c.Err() == nil {
+	if t.movedOn() {
+		if c.recalled = c.recall(t.values, c.Partition.Start, &t.Value); !c.recalled {
+			c.Stop(errMovedOn)
+		}
+	} else if t.Value = measure(c.Scope); c.Err() == nil {
 		c.keep(t.values, c.Partition.Start, reach, t.Value)
 	}
 	c.openMarks(digest(t.values, c.Rule.KindName, terms), reach)
@@ -57,6 +61,21 @@ func newTrack[T any](c *Check, what, terms string, reach time.Duration, measure 
 
 func (t *track[T]) measurable() bool {
 	return t.Table.HasPast() && !t.Rule.Partition.None() && !t.timeless
+}
+
+// movedOn reports whether the value is the whole table's, and a later partition has been checked. Measured now, it
+// would replace the history with today's value, and leave today nothing to differ from.
+func (t *track[T]) movedOn() bool {
+	if t.measurable() || !t.Table.HasPast() {
+		return false
+	}
+	if t.World.Newest().After(t.Partition.Start) {
+		return true
+	}
+	// The clock bounds the search, or one run for a mistyped year would silence the rule until then.
+	later, err := t.World.Points(t.values, t.Partition.Start.Add(time.Second), t.Table.At(t.World.Now()).Start)
+	t.Stop(err)
+	return len(later) > 0
 }
 
 // stored is the partition's point as far as the history knows it, or nil.
@@ -153,91 +172,6 @@ func (t *track[T]) prefetch(reach time.Duration) {
 		_, err := t.World.Points(series, t.Partition.Start.Add(-reach-time.Hour), t.Partition.Start.Add(-time.Second))
 		t.Stop(err)
 	}
-}
-
-// shift is a change of level that was accepted, by a user or by lasting.
-type shift struct {
-	period time.Time
-	standing
-}
-
-// shifts lists the group's accepted changes of level after the period, oldest first.
-func (t *track[T]) shifts(after time.Time, group string) (found []shift) {
-	t.loadMarks(after)
-	for period, m := range t.marks.earlier {
-		if s, ok := m.Groups[group]; ok && period > after.Unix() && (s.Shifted || t.marks.rebased[period]) {
-			found = append(found, shift{period: time.Unix(period, 0), standing: s})
-		}
-	}
-	slices.SortFunc(found, func(a, b shift) int { return a.period.Compare(b.period) })
-	return found
-}
-
-// atNewLevel carries a value from before accepted shifts over to the present level. Scaling it, where
-// dropping it would be simpler, keeps the weekly season: a Saturday is still compared with a Saturday.
-func atNewLevel(value measure.Number, period time.Time, b Baseline, shifts []shift) measure.Number {
-	for _, s := range shifts {
-		expected, breached := s.Expected[b.text]
-		switch {
-		case !breached || !s.period.After(period):
-		case expected.Sign() == 0 || expected.Sign() == -s.Observed.Sign():
-			value = value.Add(s.Observed.Sub(expected))
-		default:
-			value = value.Mul(s.Observed.Div(expected))
-		}
-	}
-	return value
-}
-
-// lasting reports whether a failing value agrees with a failed level that began shiftCycles or more
-// cycles ago, and has failed ever since: in every partition, or in every one of its season.
-func (t *track[T]) lasting(b Baseline, group string, agrees func(earlier T) bool) bool {
-	unit, stride := b.unit, b.count
-	if b.window || b.monthStart || unit == "" {
-		unit, stride = partition.Day, 7
-	}
-	return t.lastingAlong(t.Table.Cycle(), 1, 1, group, agrees) || t.lastingAlong(unit, stride, 2, group, agrees)
-}
-
-func (t *track[T]) lastingAlong(unit partition.Cycle, stride, atLeast int, group string, agrees func(T) bool) bool {
-	began := t.Table.Cycle().Add(t.Partition.Start, -shiftCycles)
-	var failures, unjudged int
-	for scheduled, at := range t.stepsBack(unit, stride) {
-		if _, judged := t.markAt(at.Start); !judged {
-			if p := t.stored(at); unjudged >= t.patience() || (p != nil && p.state == held) {
-				return false
-			}
-			unjudged++
-			continue
-		}
-		if !t.failedAt(at.Start, group) {
-			return false
-		}
-		if failures, unjudged = failures+1, 0; failures >= atLeast && !at.Start.After(began) {
-			p := t.load(scheduled, at)
-			if p.state == held && agrees(p.Value) {
-				return true
-			}
-			// A week's worth covers every season; older failures belong to another level.
-			if began.Sub(at.Start) >= 7*24*time.Hour {
-				return false
-			}
-		}
-	}
-	return false
-}
-
-// settle records a group's judgement. A failure at a lasting level becomes a warning, and is accepted.
-// Expected holds what each breached baseline expected; it may be nil for values that are not numbers.
-func (t *track[T]) settle(res *result.Result, group string, s standing, lasting func() bool) {
-	if res.Status == result.Fail && lasting() {
-		res.Status, s.Shifted = result.Warn, true
-		res.Message += "; the level has shifted, and is accepted from now on"
-	} else if res.Status == result.Fail && t.failedLastTime(group) {
-		res.Message += "; it failed last time too: if this is the new normal, run dqgate approve --rebase"
-	}
-	s.Status = res.Status
-	t.stand(group, s)
 }
 
 func (t *track[T]) failedLastTime(group string) bool {

@@ -126,6 +126,8 @@ type Check struct {
 	withheld bool
 	// timeless is set where an old partition cannot tell what the value was then.
 	timeless bool
+	// recalled is set where the value is the history's, and not the table's.
+	recalled bool
 }
 
 // judgement fills in a result. What it returns counts only if every value that it read was there.
@@ -138,11 +140,15 @@ func (t *Turn) check(column, metric string, judge judgement) {
 	if c.Err() == nil && err == nil {
 		c.remember(&res)
 	}
-	c.Stop(err)
+	if c.Stop(err); c.recalled {
+		res.Message += "; the whole table has moved on, so this is the value recorded then"
+	}
 	switch err := c.Err(); {
 	case errors.Is(err, measure.ErrNotYet):
 		t.waiting = true
 		return
+	case errors.Is(err, errMovedOn):
+		res = result.Result{Status: result.Pending, Message: err.Error()}
 	case err != nil:
 		res = result.Result{Status: result.Error, Message: err.Error()}
 		c.finding = Finding{}
@@ -158,7 +164,7 @@ func (c *Check) withhold(res result.Result) result.Result {
 	return result.Result{
 		Status: res.Status, Checked: res.Checked, Limit: res.Limit, Series: res.Series, Hint: res.Hint,
 		Message: c.metric + " is not shown, since the column is sensitive",
-		Exact:   c.masked(res.Message),
+		Exact:   c.masked(outcomeOf(res)),
 	}
 }
 
