@@ -18,6 +18,7 @@ import (
 
 	"dqgate/internal/config"
 	"dqgate/internal/gate"
+	"dqgate/internal/report"
 	"dqgate/internal/result"
 	"dqgate/internal/rule"
 	"dqgate/internal/web"
@@ -133,21 +134,53 @@ func (p *liveProject) Project() (web.Project, error) {
 	return project, err
 }
 
+// table finds a table by its exact name.
+func (p *liveProject) table(name string, always bool) (*gate.Gate, *rule.Table, error) {
+	g, err := p.current(always)
+	if err != nil {
+		return nil, nil, err
+	}
+	i := slices.IndexFunc(g.Project.Tables, func(t *rule.Table) bool { return t.Label() == name })
+	if i < 0 {
+		return nil, nil, web.BadRequest(fmt.Sprintf("the project has no table %q", name))
+	}
+	return g, g.Project.Tables[i], nil
+}
+
 func (p *liveProject) Preview(ctx context.Context, r web.Request) (web.Preview, error) {
-	g, err := p.current(false)
+	g, table, err := p.table(r.Table, false)
 	if err != nil {
 		return web.Preview{}, err
 	}
-	i := slices.IndexFunc(g.Project.Tables, func(t *rule.Table) bool { return t.Label() == r.Table })
-	if i < 0 {
-		return web.Preview{}, web.BadRequest(fmt.Sprintf("the project has no table %q", r.Table))
-	}
-	table := g.Project.Tables[i]
 	scheduled, err := g.ScheduledAt(ctx, table, r.At, r.Partition, time.Now())
 	if err != nil {
 		return web.Preview{}, badRequest(err)
 	}
 	return web.Preview{Partition: table.At(scheduled).Label, ScheduledAt: scheduled}, nil
+}
+
+func (p *liveProject) Peek(ctx context.Context, r web.Request) (gate.Peek, error) {
+	g, table, err := p.table(r.Table, true) // an old `sensitive` must not decide what is shown
+	if err != nil {
+		return gate.Peek{}, err
+	}
+	peek, err := g.Peek(ctx, table, gate.Request{At: r.At, Partition: r.Partition, Samples: testSamples})
+	if err != nil {
+		return peek, badRequest(err)
+	}
+	return peek, nil
+}
+
+func (p *liveProject) Status(ctx context.Context, r web.Request) (report.Standing, error) {
+	g, table, err := p.table(r.Table, false)
+	if err != nil {
+		return report.Standing{}, err
+	}
+	scheduled, err := g.ScheduledAt(ctx, table, r.At, r.Partition, time.Now())
+	if err != nil {
+		return report.Standing{}, badRequest(err)
+	}
+	return g.StatusAt(ctx, table, scheduled)
 }
 
 func (p *liveProject) Run(ctx context.Context, r web.Request) (*result.Run, error) {

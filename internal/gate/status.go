@@ -65,14 +65,22 @@ func oneTable(places []Place) error {
 func (g *Gate) Status(ctx context.Context, places []Place) ([]report.Standing, error) {
 	standings := make([]report.Standing, len(places))
 	for i, p := range places {
-		entry := p.entry()
-		state, err := g.History.Latest(ctx, entry.Name, entry.Partition)
-		if err != nil {
+		var err error
+		if standings[i], err = g.StatusAt(ctx, p.table, p.scheduled); err != nil {
 			return nil, err
 		}
-		standings[i] = standing(entry, state)
 	}
 	return standings, nil
+}
+
+// StatusAt says what the history holds of the partition that a scheduled time selects.
+func (g *Gate) StatusAt(ctx context.Context, table *rule.Table, scheduled time.Time) (report.Standing, error) {
+	entry := Place{table: table, scheduled: scheduled}.entry()
+	state, err := g.History.Latest(ctx, entry.Name, entry.Partition)
+	if err != nil {
+		return report.Standing{}, err
+	}
+	return standing(entry, state), nil
 }
 
 func standing(entry result.Table, state *history.State) report.Standing {

@@ -34,10 +34,10 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) error {
 	if request.Node == "" && request.Table == "" {
 		return BadRequest("give the node or the table to check")
 	}
-	if err := refuseBlankTime(v); err != nil {
+	if err := refuseBlanks(v); err != nil {
 		return err
 	}
-	run, err := s.queue.do(r.Context(), s.Gate.Run, request)
+	run, err := inTurn(r.Context(), s.queue, s.Gate.Run, request)
 	if err != nil {
 		return err
 	}
@@ -52,11 +52,11 @@ func postOnly(w http.ResponseWriter, _ *http.Request) error {
 	return &statusError{http.StatusMethodNotAllowed, "start a run with POST; past runs are at /api/v1/history"}
 }
 
-// refuseBlankTime catches a scheduler's variable that came to nothing, which would otherwise mean now.
-func refuseBlankTime(v map[string][]string) error {
-	for _, key := range []string{"at", "partition"} {
+// refuseBlanks catches a scheduler's variable that came to nothing, which would otherwise check something else.
+func refuseBlanks(v map[string][]string) error {
+	for _, key := range []string{"node", "table", "at", "partition"} {
 		if given := v[key]; len(given) > 0 && given[0] == "" {
-			return BadRequest(key + " is empty; leave it out to mean now")
+			return BadRequest(key + " is empty; give it a value, or leave it out")
 		}
 	}
 	return nil
@@ -80,41 +80,15 @@ func (s *Server) status(w http.ResponseWriter, r *http.Request) error {
 	if v.Get("table") == "" {
 		return BadRequest("give the table")
 	}
-	if err := refuseBlankTime(v); err != nil {
+	if err := refuseBlanks(v); err != nil {
 		return err
 	}
-	preview, err := s.Gate.Preview(r.Context(), Request{Table: v.Get("table"), At: v.Get("at"), Partition: v.Get("partition")})
+	now, err := s.Gate.Status(r.Context(), Request{Table: v.Get("table"), At: v.Get("at"), Partition: v.Get("partition")})
 	if err != nil {
 		return err
 	}
-	state, err := s.Store.Latest(r.Context(), v.Get("table"), preview.Partition)
-	if err != nil {
-		return err
-	}
-	answer := partitionStatus{Table: v.Get("table"), Partition: preview.Partition, Status: "unchecked", MayRun: state.Lets()}
-	exitCode := result.ExitErrored
-	if state != nil {
-		answer.RunID, answer.Approval = state.RunID, state.Approval
-		answer.Status = standing(state.Table.Verdict, state.Approval != nil, state.Rewriting)
-		if answer.MayRun {
-			exitCode = result.ExitOK
-		} else if !state.Rewriting {
-			exitCode = state.Table.ExitCode()
-		}
-	}
-	return writeJSON(w, httpStatus(exitCode), answer)
-}
-
-// standing is a partition's verdict, or what has overtaken it.
-func standing(verdict result.Verdict, approved, rewriting bool) string {
-	switch {
-	case rewriting:
-		return "rewriting"
-	case approved:
-		return "approved"
-	default:
-		return string(verdict)
-	}
+	answer := partitionStatus{Table: now.Name, Partition: now.Partition, Status: now.Status, MayRun: now.MayRun, RunID: now.RunID, Approval: now.Approval}
+	return writeJSON(w, httpStatus(report.StatusRun([]report.Standing{now}).ExitCode()), answer)
 }
 
 func (s *Server) listRuns(w http.ResponseWriter, r *http.Request) error {

@@ -46,6 +46,8 @@ func TestRunRequests(t *testing.T) {
 		"node=n&source=duckdb:x": "unknown parameter",
 		"node=n&node=m":          "more than once",
 		"node=n&at=":             "at is empty",
+		"node=&table=t":          "node is empty",
+		"node=n&table=":          "table is empty",
 		"node=n&trigger=cron":    "unknown trigger",
 		`{"node":"n"}`:           "Content-Type",
 	} {
@@ -88,6 +90,18 @@ func TestStatusFollowsApprovalAndRewriting(t *testing.T) {
 	expect(t, ask(s, status, ""), http.StatusServiceUnavailable, `"rewriting"`)
 	for _, path := range []string{"/", tableLink("orders"), "/runs/" + run.ID} {
 		expect(t, ask(s, "GET "+path, ""), http.StatusOK, "rewrit")
+	}
+}
+
+func TestAMistypedYearDoesNotStandForItsTable(t *testing.T) {
+	s := newServer(t, &fakeGate{}, "")
+	const year = 365
+	must(0, s.Store.Record(t.Context(), sampleRun("orders", 900*year, false), nil, nil))
+	expect(t, ask(s, "GET /metrics", ""), http.StatusOK, `dqgate_table_held{table="orders"} 0`)
+	must(0, s.Store.Record(t.Context(), sampleRun("orders", -5*year, true), nil, nil))
+	expect(t, ask(s, "GET /metrics", ""), http.StatusOK, `dqgate_table_held{table="orders"} 1`)
+	if strings.Contains(ask(s, "GET /", "").Body.String(), label(900*year)) {
+		t.Error("the overview shows the partition")
 	}
 }
 

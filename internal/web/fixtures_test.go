@@ -10,14 +10,19 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"dqgate/internal/alert"
+	"dqgate/internal/config"
+	"dqgate/internal/gate"
 	"dqgate/internal/history"
+	"dqgate/internal/report"
 	"dqgate/internal/result"
+	"dqgate/internal/rule"
 )
 
 const (
@@ -33,6 +38,8 @@ type fakeGate struct {
 	problem error
 	run     func(context.Context, Request) (*result.Run, error)
 	deliver func()
+	store   *history.Store
+	orders  *rule.Table
 }
 
 func (g *fakeGate) Project() (Project, error) {
@@ -42,6 +49,19 @@ func (g *fakeGate) Project() (Project, error) {
 
 func (g *fakeGate) Preview(_ context.Context, r Request) (Preview, error) {
 	return Preview{Partition: cmp.Or(r.Partition, label(lastDay)), ScheduledAt: day(lastDay + 1)}, g.problem
+}
+
+func (g *fakeGate) Peek(context.Context, Request) (gate.Peek, error) {
+	samples := &result.Samples{Columns: []string{markup, "b"}, Rows: [][]*string{{new(markup), nil}}}
+	return gate.Peek{SQL: markup, Rows: 1200, Samples: samples, Hidden: []string{markup}}, nil
+}
+
+// Status asks the real gate about the first day of orders.
+func (g *fakeGate) Status(ctx context.Context, r Request) (report.Standing, error) {
+	if g.problem != nil {
+		return report.Standing{}, g.problem
+	}
+	return (&gate.Gate{History: g.store}).StatusAt(ctx, g.orders, day(1))
 }
 
 func (g *fakeGate) Run(ctx context.Context, r Request) (*result.Run, error)  { return g.run(ctx, r) }
@@ -64,6 +84,9 @@ func must[T any](v T, err error) T {
 func newServer(t *testing.T, gate *fakeGate, token string) *Server {
 	store := must(history.Open(t.Context(), filepath.Join(t.TempDir(), "history.db")))
 	t.Cleanup(func() { must(0, store.Close()) })
+	rules := filepath.Join(t.TempDir(), "orders.yml")
+	must(0, os.WriteFile(rules, []byte("name: orders\ntable: orders.csv\npartition: ds=$[yyyy-mm-dd]\nrules: [{kind: unique, col: id}]\n"), 0o666))
+	gate.store, gate.orders = store, must(config.Load(config.Options{Files: []string{rules}})).Tables[0]
 	return New(Options{Store: store, Gate: gate, Token: token, MaxRuns: 2, Log: slog.New(slog.DiscardHandler)})
 }
 

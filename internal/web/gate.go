@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"dqgate/internal/alert"
+	"dqgate/internal/gate"
+	"dqgate/internal/report"
 	"dqgate/internal/result"
 )
 
@@ -16,6 +18,10 @@ type Gate interface {
 	Project() (Project, error)
 	// Preview names the partition that a request selects in one table, without reading the warehouse.
 	Preview(ctx context.Context, r Request) (Preview, error)
+	// Peek reads a little of that partition.
+	Peek(ctx context.Context, r Request) (gate.Peek, error)
+	// Status says what the history holds of that partition.
+	Status(ctx context.Context, r Request) (report.Standing, error)
 	// Run checks, records and alerts.
 	Run(ctx context.Context, r Request) (*result.Run, error)
 	// Test checks, and leaves no trace.
@@ -54,12 +60,8 @@ func (p Project) table(name string) *Table {
 	return nil
 }
 
-// subscriptions lists those that cover a table. Routing a made-up failure asks the same code that real runs do.
 func (p Project) subscriptions(table string) []alert.Subscription {
-	failure := &result.Run{Trigger: result.Manual, Tables: []result.Table{{Name: table, Verdict: result.NodeFailed}}}
-	return slices.DeleteFunc(slices.Clone(p.Subscriptions), func(s alert.Subscription) bool {
-		return len(alert.Route(failure, make([]alert.Past, 1), []alert.Subscription{{Tables: s.Tables, To: s.To}})) == 0
-	})
+	return slices.DeleteFunc(slices.Clone(p.Subscriptions), func(s alert.Subscription) bool { return !s.CoversTable(table) })
 }
 
 // Table is one table's rule file in brief.

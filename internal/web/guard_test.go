@@ -35,7 +35,7 @@ func TestOnlyLoopbackNeedsNoToken(t *testing.T) {
 func TestOtherPagesCannotDriveTheServer(t *testing.T) {
 	runs := 0
 	s := newServer(t, &fakeGate{run: func(ctx context.Context, r Request) (*result.Run, error) { runs++; return passing(ctx, r) }}, "")
-	for _, line := range []string{"POST /api/v1/runs?node=n", "POST /test?name=t", "POST /approve"} {
+	for _, line := range []string{"POST /api/v1/runs?node=n", "POST /test?name=t", "POST /table?name=t", "POST /approve"} {
 		for _, header := range [][]string{
 			{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://localhost:9"}, {"Origin", "null"},
 			{"Host", "rebound.example:8410"}, {"Host", "localhost.example"}, {"Host", "127.0.0.1.example"},

@@ -83,7 +83,8 @@ func (p project) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (p project) expect(line string, code int, text string) {
+// expect returns the answer's body.
+func (p project) expect(line string, code int, text string) string {
 	p.t.Helper()
 	method, path, _ := strings.Cut(line, " ")
 	request, err := http.NewRequest(method, p.address+path, nil)
@@ -96,6 +97,7 @@ func (p project) expect(line string, code int, text string) {
 	if response.StatusCode != code || !strings.Contains(string(body), text) {
 		p.t.Fatalf("%s: want %d with %q, got %d %s", line, code, text, response.StatusCode, body)
 	}
+	return string(body)
 }
 
 const lastStatus = "GET /api/v1/status?table=%E8%AE%A2%E5%8D%95&at=2027-01-05"
@@ -131,6 +133,8 @@ func TestFromABlockToItsApprovalInChromium(t *testing.T) {
 	b.Type("[name=at]", "2027-01-05 02:00")
 	b.Follow("#preview")
 	b.Expect("#previewed", "ds=2027-01-04")
+	b.Expect("#peek", "3 rows")
+	b.Inspect("real-preview")
 	b.Follow("#start-test")
 	b.Expect("#verdict", "keys failed")
 	b.Expect(".samples", "<img id=injected src=x>")
@@ -140,6 +144,40 @@ func TestFromABlockToItsApprovalInChromium(t *testing.T) {
 	b.Type("[name=last]", "3")
 	b.Follow("#start-test")
 	b.Expect(".grid", "2027-01-02")
+}
+
+func TestAPreviewShowsThePartitionWithoutItsSensitiveColumns(t *testing.T) {
+	p := serveProject(t)
+	const page = " /table?name=%E8%AE%A2%E5%8D%95&at="
+	if body := p.expect("GET"+page+"2027-01-03", http.StatusOK, "ds=2027-01-02"); strings.Contains(body, `id="peek"`) {
+		t.Error("a GET read the warehouse")
+	}
+	for _, text := range []string{"<b>2 rows</b>", "北京", "WHERE", "&#39;2027-01-02&#39;"} {
+		p.expect("POST"+page+"2027-01-03", http.StatusOK, text)
+	}
+	p.expect("POST"+page+"2026-01-03", http.StatusOK, "<b>0 rows</b>")
+	p.expect("POST"+page+"soon", http.StatusOK, `role="alert">at: `)
+	for rules, text := range map[string]string{
+		"sensitive: ['CI*']": "not shown: city", "sensitive: ['*']": "not shown: ds, id, city", "sensitive: [cty]": "did you mean",
+		"sensitive: [city]\nwhere: id > 1": "<b>1 row</b>", "sensitive: [city]\nwhere: city::INT > 1": "could not be read",
+	} {
+		p.write("rules/orders.yml", ordersRules+rules)
+		if body := p.expect("POST"+page+"2027-01-03", http.StatusOK, text); strings.Contains(body, "北京") || strings.Contains(body, "上海") {
+			t.Errorf("with %s, a sensitive value is in %s", rules, body[strings.Index(body, `id="peek"`):])
+		}
+	}
+	p.write("rules/orders.yml", strings.Replace(ordersRules, "orders.csv", "orders-$[yyyymmdd].csv", 1))
+	p.expect("POST"+page+"2027-01-03", http.StatusOK, "<b>0 rows</b>")
+	p.expect("GET /api/v1/history", http.StatusOK, `"checks": []`)
+}
+
+func TestServeRefusesAnOpenAddressWithoutAToken(t *testing.T) {
+	// The folder has no project, so nothing could be served even if the address were taken.
+	server := project{t: t, dir: t.TempDir()}.command("serve", "--listen", ":0")
+	out, _ := server.CombinedOutput()
+	if code := server.ProcessState.ExitCode(); code != 2 || !strings.Contains(string(out), "needs a token: set DQGATE_TOKEN") {
+		t.Errorf("exit %d: %s", code, out)
+	}
 }
 
 func TestTheServerFollowsTheRuleFiles(t *testing.T) {

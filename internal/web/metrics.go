@@ -60,7 +60,7 @@ func (c stateCollector) collect(ctx context.Context, out chan<- prometheus.Metri
 	}
 	gauge("undelivered_alerts", "Alerts that are still to be sent.", float64(undelivered), nil)
 
-	tables, err := c.Store.Recent(ctx, 2)
+	tables, err := c.recent(ctx, 2)
 	for name, partitions := range tables {
 		table, newest := prometheus.Labels{"table": name}, partitions[len(partitions)-1]
 		gauge("table_held", "Whether the newest partition stops its downstream tasks.", truth[!newest.Lets()], table)

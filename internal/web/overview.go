@@ -59,7 +59,7 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request) error {
 	o := overview{Expanded: r.URL.Query().Has("all")}
 	var recent map[string][]history.Partition
 	var reads errgroup.Group
-	reads.Go(func() (err error) { recent, err = s.Store.Recent(ctx, recentCount); return err })
+	reads.Go(func() (err error) { recent, err = s.recent(ctx, recentCount); return err })
 	reads.Go(func() (err error) { o.Held, o.HeldTotal, err = s.held(ctx, o.Expanded); return err })
 	reads.Go(func() (err error) { o.Undelivered, err = s.Store.Undelivered(ctx); return err })
 	if err := reads.Wait(); err != nil {
@@ -84,6 +84,29 @@ func (s *Server) overview(w http.ResponseWriter, r *http.Request) error {
 	slices.SortFunc(o.Tables, func(a, b tableSummary) int { return cmp.Compare(a.Name, b.Name) })
 	p.Data = o
 	return render(w, http.StatusOK, "overview", p)
+}
+
+// recent has each table's newest partitions, oldest first. One that was scheduled for a day yet to come, as by a
+// mistyped year, would otherwise stand for its table until then, and hide every later block.
+func (s *Server) recent(ctx context.Context, count int) (map[string][]history.Partition, error) {
+	tables, err := s.Store.Recent(ctx, count)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	for name, partitions := range tables {
+		if partitions[len(partitions)-1].ScheduledAt.Before(now.AddDate(0, 0, 1)) {
+			continue
+		}
+		begun, err := s.Store.Partitions(ctx, name, now, count)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Reverse(begun); len(begun) > 0 {
+			tables[name] = begun
+		}
+	}
+	return tables, nil
 }
 
 func (s *Server) held(ctx context.Context, all bool) (held []heldPartition, total int, err error) {

@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
-
-	"dqgate/internal/result"
 )
 
 // maxWaiting is generous: a scheduler starts many nodes at once, and a refusal would fail their tasks.
@@ -25,9 +23,10 @@ func newQueue(limit int) *queue {
 	return &queue{running: make(chan struct{}, limit), closed: closed, close: sync.OnceFunc(func() { close(closed) })}
 }
 
-func (q *queue) do(ctx context.Context, run func(context.Context, Request) (*result.Run, error), r Request) (*result.Run, error) {
+// inTurn does work that reads the warehouse, once the queue lets it.
+func inTurn[T any](ctx context.Context, q *queue, run func(context.Context, Request) (T, error), r Request) (none T, err error) {
 	if err := q.enter(ctx); err != nil {
-		return nil, err
+		return none, err
 	}
 	defer func() { <-q.running }()
 	return run(ctx, r)

@@ -96,8 +96,16 @@ var templates = sync.OnceValue(func() *template.Template {
 	}).ParseFS(files, "templates/*.html"))
 })
 
+// partitionStanding is a partition's verdict, or what has overtaken it.
 func partitionStanding(p history.Partition) string {
-	return standing(p.Verdict, p.Approved, p.Rewriting)
+	switch {
+	case p.Rewriting:
+		return report.Rewriting
+	case p.Approved:
+		return report.Approved
+	default:
+		return string(p.Verdict)
+	}
 }
 
 func tableLink(table string) string { return "/table?" + url.Values{"name": {table}}.Encode() }

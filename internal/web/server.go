@@ -52,6 +52,7 @@ func New(opts Options) *Server {
 		"GET /runs/{id}/report.html": s.download,
 		"GET /rule":                  s.rulePage,
 		"GET /table":                 s.tablePage,
+		"POST /table":                s.tablePage,
 		"POST /test":                 s.testRun,
 		"POST /approve":              s.approve,
 		"POST /login":                s.login,

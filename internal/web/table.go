@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dqgate/internal/alert"
+	"dqgate/internal/gate"
 	"dqgate/internal/history"
 	"dqgate/internal/report"
 	"dqgate/internal/result"
@@ -35,11 +36,20 @@ type tablePage struct {
 	Subscriptions []alert.Subscription
 	At, Last      string
 	Preview       Preview
-	Complaint     error
+	// Peek is set when a preview of the rows was asked for.
+	Peek      *gate.Peek
+	Complaint error
 }
 
+// tablePage reads the warehouse only for a POST, which another site cannot send.
 func (s *Server) tablePage(w http.ResponseWriter, r *http.Request) error {
 	ctx, query := r.Context(), r.URL.Query()
+	if r.Method == http.MethodPost {
+		var err error
+		if query, err = params(r, "name", "at", "last"); err != nil {
+			return err
+		}
+	}
 	p := s.page(query.Get("name"), "")
 	v := tablePage{Name: p.Title, File: p.table(p.Title), At: query.Get("at"), Last: query.Get("last")}
 	until, err := moment(query, "until", p.Zone)
@@ -58,6 +68,14 @@ func (s *Server) tablePage(w http.ResponseWriter, r *http.Request) error {
 	if v.File != nil {
 		v.Subscriptions = p.subscriptions(v.Name)
 		v.Preview, v.Complaint = s.Gate.Preview(ctx, Request{Table: v.Name, At: v.At})
+	}
+	if v.File != nil && v.Complaint == nil && r.Method == http.MethodPost {
+		// The clock must not move the rows to another partition than the one that is named.
+		peek, err := inTurn(ctx, s.queue, s.Gate.Peek, Request{Table: v.Name, At: v.Preview.ScheduledAt.Format(time.RFC3339)})
+		if err != nil {
+			return err
+		}
+		v.Peek = &peek
 	}
 	p.Data = v
 	return render(w, http.StatusOK, "table", p)
@@ -123,7 +141,7 @@ func (s *Server) testRun(w http.ResponseWriter, r *http.Request) error {
 	if v.Get("name") == "" {
 		return BadRequest("give the table to test")
 	}
-	run, err := s.queue.do(r.Context(), s.Gate.Test, Request{Table: v.Get("name"), At: v.Get("at"), Last: int(last), Trigger: result.Test})
+	run, err := inTurn(r.Context(), s.queue, s.Gate.Test, Request{Table: v.Get("name"), At: v.Get("at"), Last: int(last), Trigger: result.Test})
 	if err != nil {
 		return err
 	}
