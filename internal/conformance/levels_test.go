@@ -66,6 +66,14 @@ func TestRebaseOfNullLeavesTheBaseline(t *testing.T) {
 		same(t, "NULL", p.statuses(t, 1, 1), "fail")
 		p.approve(t, 1, "--rebase")
 		same(t, "the day after", p.statuses(t, 2, 2), "fail")
+
+		w.create(t, table{columns: "ds date, x int", count: 600,
+			rows: "DATE '2027-01-01' + CAST(i % 3 AS INTEGER), CASE WHEN i % 3 <> 1 THEN i % 10 + i % 3 * 50 END"})
+		p = newProject(t, w)
+		p.rules(t, daily, "drift, col: x, measure: w1")
+		same(t, "a collapsed column", p.statuses(t, 1, 1), "fail")
+		p.approve(t, 1, "--rebase")
+		same(t, "the day after", p.statuses(t, 2, 2), "fail")
 	})
 }
 
@@ -143,5 +151,17 @@ func TestWholeTableKeepsItsPast(t *testing.T) {
 		for i, table := range run.Tables {
 			expect(t, nil, on(i), table.Results[0], "pending")
 		}
+	})
+}
+
+func TestRemeasureFindsAPartitionThatWasEmpty(t *testing.T) {
+	on(t, everyFamily, func(t *testing.T, w *warehouse) {
+		w.create(t, days("100 -"))
+		p := newProject(t, w)
+		p.rules(t, daily, "volatility, metric: sum(x), fail: 10%")
+		p.exits(t, 1, "run", "--at", day(1))
+		w.create(t, days("100 109 118"))
+		p.exits(t, 0, "run", "--at", day(2), "--remeasure")
+		p.exits(t, 0, "run", "--at", day(2))
 	})
 }

@@ -100,6 +100,9 @@ func (b Baseline) steps(c *Check) (steps iter.Seq2[time.Time, partition.Partitio
 		return c.stepsBack(unit, b.count), 1
 	}
 	oldest := unit.Add(c.Scheduled, -b.count)
+	if unit == partition.Day && c.Table.Cycle() == partition.Hour {
+		oldest = oldest.Add(-2 * time.Hour) // sameHour may move it
+	}
 	for scheduled := range c.stepsBack(unit, 1) {
 		if scheduled.Before(oldest) {
 			break
@@ -132,7 +135,25 @@ func (b Baseline) tagged(c *Check) (steps iter.Seq2[time.Time, partition.Partiti
 
 // stepsBack yields the partitions one, two and more strides before this one.
 func (v *View) stepsBack(unit partition.Cycle, stride int) iter.Seq2[time.Time, partition.Partition] {
+	if unit == partition.Day && v.Table.Cycle() == partition.Hour {
+		return v.earlier(func(k int) time.Time { return v.sameHour(-k * stride) })
+	}
 	return v.earlier(func(k int) time.Time { return unit.Add(v.Scheduled, -k*stride) })
+}
+
+// sameHour is the scheduled time of this partition's hour on another day. Where the clocks change between a
+// partition and its scheduled time, the same time of day would select the hour beside it.
+func (v *View) sameHour(days int) time.Time {
+	scheduled, start := partition.Day.Add(v.Scheduled, days), partition.Day.Add(v.Partition.Start, days)
+	if start.Hour() != v.Partition.Start.Hour() {
+		return v.Scheduled // that day skips the hour, and has no such partition
+	}
+	for _, hours := range []int{0, -1, 1} {
+		if near := partition.Hour.Add(scheduled, hours); v.partitionAt(near).Start.Equal(start) {
+			return near
+		}
+	}
+	return scheduled
 }
 
 // earlier yields the partitions of the first, second and later scheduled times, each once, and only those before this one.

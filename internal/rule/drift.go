@@ -187,7 +187,8 @@ func (k *Drift) judge(c *Check, key []measure.Column, name string) (result.Resul
 	standing := standing{Expected: map[string]measure.Number{}}
 	for i, b := range baselines {
 		res := w.against(b, points[i])
-		if res.Status.Troubled() {
+		// A column with no values is no level to move to.
+		if res.Status.Troubled() && w.size(w.past.Value) > 0 {
 			standing.Expected[b.text] = measure.Int(0)
 		}
 		if i == 0 || worse(res, worst) {

@@ -120,6 +120,9 @@ func (t *track[T]) load(scheduled time.Time, at partition.Partition) *point[T] {
 			return p
 		} else if err == nil {
 			err = scope.Err()
+			if t.World.Remeasure() { // it may be on record as empty
+				t.finding.Points = append(t.finding.Points, t.Table.RowsPoint(at, rows.Count()))
+			}
 		}
 	}
 	switch {

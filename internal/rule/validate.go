@@ -44,6 +44,7 @@ func (t *Table) Validate() []Complaint {
 	if cycle, ok := t.Partition.Cycle(); ok && t.CycleName != "" && t.CycleName != cycle {
 		v.complain("cycle", "remove `cycle`", "the partition expression already sets the cycle to %s", cycle)
 	}
+	v.checkOneCycle()
 	for _, warning := range t.Partition.Warnings() {
 		v.warn("partition", "", "%s", warning)
 	}
@@ -66,6 +67,16 @@ func (t *Table) Validate() []Complaint {
 	v.checkCSV("csv", t.CSV)
 	v.checkWeight(t.Weight)
 	return v.complaints
+}
+
+// checkOneCycle refuses to guess between a month's table and a day's filter: runs within one cycle share a status.
+func (v *Validation) checkOneCycle() {
+	t := v.Table
+	_, partitioned := t.Partition.Cycle()
+	if filter, varies := t.Where.Cycle(); varies && !partitioned && t.CycleName == "" && filter != t.Cycle() {
+		v.complain("where", fmt.Sprintf("say how often it is checked, with `cycle: %s` or `cycle: %s`", filter, t.Cycle()),
+			"the table changes by the %s, and `where` by the %s", t.Cycle(), filter)
+	}
 }
 
 // Validate checks the rule's keys, and those of its kind, within its table.
