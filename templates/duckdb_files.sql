@@ -9,6 +9,7 @@
 {{define "converted"}} (SELECT *{{with .B}} REPLACE ({{.}}){{end}} FROM {{.A}}{{with .C}} WHERE {{.}}{{end}}) {{end}}
 {{define "conversion"}} {{.A}} AS {{name .Text}} {{end}}
 {{define "try_cast"}} TRY_CAST({{.A}} AS {{.Text}}) {{end}}
+{{define "cast_to"}} CAST({{.A}} AS {{.Text}}) {{end}}
 {{define "all_null"}} ({{each .Args | join " IS NULL AND "}} IS NULL) {{end}}
 
 {{define "glob"}} SELECT file FROM glob({{sql .From}}) ORDER BY file {{end}}

@@ -3,14 +3,9 @@ package duckdb
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/jmoiron/sqlx"
 
@@ -96,7 +91,7 @@ func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *
 	for i, c := range relation.Columns {
 		if f.format == "csv" && c.Type.Class == measure.Text {
 			relation.Columns[i].Remark = fmt.Sprintf("; one odd cell makes a CSV column text, and naming its type, "+
-				"as in csv: {types: [%s=DOUBLE]}, finds that cell's line", c.Name)
+				"as in csv: {types: [%s=DOUBLE]} or =DATE, finds that cell's line", c.Name)
 		}
 	}
 	if err := s.watch(relation.From, before, render); err != nil {
@@ -104,101 +99,6 @@ func (s *session) describeFiles(ctx context.Context, from measure.Expr, render *
 	}
 	s.settled.Store(key, relation)
 	return relation, nil
-}
-
-// list finds the files of a path, glob or folder that can hold rows of the partition.
-func (f *fileSet) list(path string, partition []measure.Expr) error {
-	f.glob = path
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	folder := err == nil && info.IsDir()
-	if folder {
-		var suffix string
-		f.format, suffix = formatBelow(path)
-		f.glob = filepath.Join(path, "**", "*"+suffix)
-		if err := f.refuseOtherSuffixes(path, suffix); err != nil {
-			return err
-		}
-	}
-	matched, err := f.matching(f.glob)
-	if err != nil {
-		return err
-	}
-	all := slices.DeleteFunc(slices.Clone(matched), func(file string) bool { return hidden(f.glob, file) })
-	f.hive, f.paths = hivePartition(all, partition)
-	// An empty text file has no header to agree with the others'. An empty Parquet file is a broken one.
-	f.paths = slices.DeleteFunc(f.paths, func(file string) bool {
-		info, err := os.Stat(file)
-		return f.format != "parquet" && err == nil && info.Size() == 0
-	})
-	if len(f.paths) == 0 {
-		return fmt.Errorf("%w %s", measure.ErrNoFiles, f.glob)
-	}
-	if len(f.paths) < len(matched) {
-		f.glob = ""
-	}
-	return nil
-}
-
-// refuseOtherSuffixes keeps a folder of both .csv and .csv.gz from being read in part.
-func (f *fileSet) refuseOtherSuffixes(folder, suffix string) error {
-	all, err := f.matching(filepath.Join(folder, "**", "*"))
-	for _, file := range all {
-		if format, other := measure.FileFormat(file); format == f.format && other != suffix && !hidden(folder, file) {
-			return faultf("%s holds both %s and %s files; say which with a glob, as in %s", folder, suffix, other, f.glob)
-		}
-	}
-	return err
-}
-
-// matching lists a glob once in a session, since a replay asks for each partition in turn.
-func (f *fileSet) matching(glob string) ([]string, error) {
-	if paths, listed := f.listings.Load(glob); listed {
-		return paths.([]string), nil
-	}
-	rows, err := f.query(measure.Query{Shape: "glob", From: text(glob)})
-	if err != nil {
-		return nil, err
-	}
-	paths := make([]string, len(rows))
-	for i, row := range rows {
-		paths[i], _ = row[0].(string)
-	}
-	f.listings.Store(glob, paths)
-	return paths, nil
-}
-
-// hidden reports whether a wildcard has matched a writer's work in progress, such as _temporary/ or .part.csv.
-func hidden(glob, file string) bool {
-	named := strings.Split(glob, "/")
-	return slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool {
-		return isHidden(name) && !slices.ContainsFunc(named, func(pattern string) bool {
-			matches, _ := filepath.Match(pattern, name)
-			return pattern == name || matches && isHidden(pattern)
-		})
-	})
-}
-
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !strings.Contains(name, "=")
-}
-
-// formatBelow is the format and suffix of a folder's first data file.
-func formatBelow(folder string) (format, suffix string) {
-	format, suffix = "parquet", ".parquet"
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || hidden(folder, path) {
-			return nil
-		}
-		if found, itsSuffix := measure.FileFormat(path); found != "" {
-			format, suffix = found, itsSuffix
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return format, suffix
 }
 
 // name is the shortest way to name some of the files in SQL.

@@ -59,7 +59,7 @@ func (f *fileSet) csvRows(given options) (measure.Expr, error) {
 	if err := t.settleMarkers(columns); err != nil {
 		return measure.Expr{}, err
 	}
-	types, conversions, err := t.types(columns, filter.IsZero())
+	types, conversions, err := t.types(columns, filter)
 	return converted(t.rows(types, t.hive), conversions, filter), err
 }
 
@@ -151,22 +151,14 @@ func (t *csvTable) rows(types map[string]string, hive []field) measure.Expr {
 // candidates gives each column the readings that the options allow.
 func (t *csvTable) candidates() ([]*surveyed, error) {
 	readings := csvReadings(t.own, t.groups[0].delimiter)
-	if plain, _ := strconv.ParseBool(t.own.first("all_varchar")); plain {
-		readings = nil
-	}
-	var columns []*surveyed
-	for _, name := range t.names {
-		columns = append(columns, &surveyed{name: name, readings: readings, findMarkers: t.passed["nullstr"] == nil})
-	}
-	for _, entry := range t.own["types"] {
-		name, native, _ := strings.Cut(entry, "=")
-		i := indexFold(t.names, strings.TrimSpace(name))
-		if i < 0 || native == "" {
-			return nil, faultf("csv: types lists COLUMN=TYPE, as in zip=VARCHAR, and %q names no column of %s in that way", entry, t.label())
+	allText, _ := strconv.ParseBool(t.own.first("all_varchar"))
+	columns := make([]*surveyed, len(t.names))
+	for i, name := range t.names {
+		if columns[i] = (&surveyed{name: name, findMarkers: t.passed["nullstr"] == nil}); !allText {
+			columns[i].readings = readings
 		}
-		columns[i].readings, columns[i].given = nil, strings.TrimSpace(native)
 	}
-	return columns, nil
+	return columns, t.giveTypes(columns, readings)
 }
 
 // settleMarkers decides which words stand for NULL. Among numbers or dates a marker can mean nothing else, and
@@ -193,18 +185,24 @@ func (t *csvTable) settleMarkers(columns []*surveyed) error {
 
 // types gives each column to the reader as its own type, or as text with a conversion. The cells of a row that
 // is passed over need not fit, so the reader converts only if all rows are read.
-func (t *csvTable) types(columns []*surveyed, allRows bool) (types map[string]string, conversions []measure.Expr, err error) {
-	types = map[string]string{}
+func (t *csvTable) types(columns []*surveyed, filter measure.Expr) (types map[string]string, conversions []measure.Expr, err error) {
+	types, allRows := map[string]string{}, filter.IsZero()
 	for _, c := range columns {
+		if err := t.holdToGiven(c, filter); err != nil {
+			return nil, nil, err
+		}
 		rival := slices.IndexFunc(c.readings, func(r reading) bool { return c.readings[0].rivals(r) })
 		switch {
 		case slices.ContainsFunc(t.hive, func(h field) bool { return strings.EqualFold(h.name, c.name) }):
-		case c.given != "":
+		case c.given != "" && (!c.filled || len(c.readings) == 0 || rival < 0 && c.readings[0].plain() && allRows):
+			// The reader names the line of a cell that does not fit.
 			types[c.name] = c.given
 		case !c.typed():
 		case rival >= 0:
 			return nil, nil, faultf("column %s of %s can be read in two ways; choose csv: {%s} or csv: {%s}",
 				c.name, t.label(), c.readings[0].option, c.readings[rival].option)
+		case c.given != "":
+			conversions = append(conversions, c.readings[0].convertTo(c.name, c.given))
 		case c.readings[0].plain() && allRows:
 			types[c.name] = c.readings[0].native
 		default:

@@ -1,12 +1,11 @@
 package duckdb
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
-	"dqgate/dialects"
 	"dqgate/internal/measure"
 )
 
@@ -77,7 +76,7 @@ func (c csvFile) layout(previous layout) (layout, error) {
 func (c csvFile) layoutWith(delimiters []string) (l layout, err error) {
 	if given := c.given.first("skip"); given != "" {
 		if l.skip, err = strconv.Atoi(given); err != nil || l.skip < 0 {
-			return l, &dialects.Fault{Message: "csv: skip is a number of lines"}
+			return l, faultf("csv: skip is a number of lines")
 		}
 	}
 	var head [][]string
@@ -89,7 +88,14 @@ func (c csvFile) layoutWith(delimiters []string) (l layout, err error) {
 		return l, nil
 	}
 	if c.given["skip"] == nil && c.headed() {
-		at = headerAmong(head)
+		// Numbers below a supposed title are more likely data, below a header that lacks some names.
+		first := at
+		if at = headerAmong(head); at > first && !slices.ContainsFunc(head[at], isName) {
+			return l, faultf("it is not clear which line of %s is the header; count the lines above it in csv: {skip: N}", c.path)
+		}
+	}
+	if l.delimiter == ", " && c.given["delim"] == nil && slices.ContainsFunc(slices.Concat(head...), func(cell string) bool { return strings.Contains(cell, `,"`) }) {
+		return l, faultf(`%s has a space after only some of its commas; mend it, or set csv: {delim: ","} to keep the spaces in the values`, c.path)
 	}
 	if c.headed() {
 		if l.skip, err = c.linesAbove(l.delimiter, head[at], l.skip+at); err != nil {
@@ -149,6 +155,8 @@ func headerAmong(head [][]string) int {
 	return 0
 }
 
+func isName(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }
+
 // linesAbove counts the lines above the header, blank ones too, given the least that they can be.
 func (c csvFile) linesAbove(delimiter string, header []string, least int) (int, error) {
 	reached := false
@@ -172,5 +180,5 @@ func (c csvFile) linesAbove(delimiter string, header []string, least int) (int, 
 			return skip, nil
 		}
 	}
-	return 0, &dialects.Fault{Message: fmt.Sprintf("%s has no header near its top; count the lines above it in csv: {skip: N}", c.path)}
+	return 0, faultf("%s has no header near its top; count the lines above it in csv: {skip: N}", c.path)
 }

@@ -32,7 +32,18 @@ func (r reading) rivals(other reading) bool {
 	return r.option != "" && other.option != "" && r.option != other.option
 }
 
+// suits reports whether the reading can give a value of the type that a user named.
+func (r reading) suits(wanted measure.Type) bool {
+	own := typeOf(r.native)
+	return own.Numeric() && wanted.Numeric() || own.Dated() && wanted.Dated()
+}
+
 func (r reading) value(cell measure.Expr) measure.Expr {
+	return measure.Node("try_cast", r.native, measure.Type{}, r.respelt(cell))
+}
+
+// respelt is the cell in a form that a cast reads.
+func (r reading) respelt(cell measure.Expr) measure.Expr {
 	switch {
 	case r.formats != nil:
 		cell = measure.Call("try_strptime", measure.Call("trim", cell), measure.Node("values", "", measure.Type{}, texts(r.formats)...))
@@ -41,7 +52,7 @@ func (r reading) value(cell measure.Expr) measure.Expr {
 	case r.native == "BOOLEAN":
 		cell = measure.Call("trim", cell)
 	}
-	return measure.Node("try_cast", r.native, measure.Type{}, cell)
+	return cell
 }
 
 func (r reading) fits(cell measure.Expr) measure.Expr {
@@ -54,6 +65,11 @@ func (r reading) fits(cell measure.Expr) measure.Expr {
 
 func (r reading) convert(name string) measure.Expr {
 	return measure.Node("conversion", name, measure.Type{}, r.value(column(name)))
+}
+
+// convertTo fails on a value that is too large for the type, where convert would give NULL.
+func (r reading) convertTo(name, native string) measure.Expr {
+	return measure.Node("conversion", name, measure.Type{}, measure.Node("cast_to", native, measure.Type{}, r.respelt(column(name))))
 }
 
 // converted is the rows that pass the filter, with some columns replaced.
