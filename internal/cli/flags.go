@@ -95,3 +95,11 @@ func (a *app) complete(cmd *cobra.Command, flag string, values func(*rule.Table)
 		return slices.Compact(slices.Sorted(slices.Values(all))), cobra.ShellCompDirectiveNoFileComp
 	})
 }
+
+// completeSource offers the names of the project's sources.
+func (a *app) completeSource(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	if project, err := config.Load(config.Options{Config: a.config, Lint: true, NoRules: true}); err == nil {
+		names = project.SourceNames()
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -11,6 +11,7 @@ import (
 	"dqgate/internal/gate"
 	"dqgate/internal/report"
 	"dqgate/internal/result"
+	"dqgate/internal/scan"
 )
 
 // lintReport is lint's output as JSON. Schedulers read the rules' names from it.
@@ -100,7 +101,7 @@ func (a *app) lint(ctx context.Context, files []string, online bool, request gat
 		}
 		found.Tables = append(found.Tables, table)
 	}
-	if err := (&gate.Gate{Project: project}).CheckSources(); err != nil {
+	if err := checkAddresses(project); err != nil {
 		found.Problems = append(found.Problems, lintProblem{Message: err.Error()})
 		return err
 	}
@@ -108,6 +109,23 @@ func (a *app) lint(ctx context.Context, files []string, online bool, request gat
 		return a.lintOnline(ctx, options, request, found)
 	}
 	return nil
+}
+
+// checkAddresses refuses a source or a history that can never work. It passes over one whose variables are not set.
+func checkAddresses(project *config.Project) error {
+	if err := (&gate.Gate{Project: project}).CheckSources(); err != nil {
+		return err
+	}
+	pool := scan.NewPool(project.DSN)
+	for _, t := range project.Tables {
+		for _, name := range t.Sources() {
+			_, unset := project.DSN(name)
+			if err := pool.Check(name); err != nil && unset == nil {
+				return fmt.Errorf("%s: %w", t.Label(), err)
+			}
+		}
+	}
+	return checkHistory(project)
 }
 
 func (a *app) lintOnline(ctx context.Context, options config.Options, request gate.Request, found *lintReport) error {

@@ -126,6 +126,7 @@ Exit codes:
 	flags.StringVar(&a.config, "config", "", "the project file (default: dqgate.yml here or in a parent folder)")
 	flags.StringVar(&a.source, "source", "", "a source's name, or a DSN, in place of each table's own")
 	flags.StringVar(&a.history, "history", "", "the history: a SQLite file or a postgres:// DSN")
+	_ = root.RegisterFlagCompletionFunc("source", a.completeSource)
 	choiceFlag(root, flags, &a.format, "format", formats(), "the form of the output")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "list passing rules and fields too")
 	root.AddCommand(

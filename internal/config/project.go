@@ -165,6 +165,7 @@ func (l *loader) setHistory(text, dir string, problem problemAt) {
 	l.secrets = append(l.secrets, dsnSecrets(place)...)
 	switch {
 	case unset != nil && l.options.Lint:
+		l.History = ""
 		l.warn(problem(unset.Error(), ""))
 	case unset != nil:
 		l.report(problem(unset.Error(), "the history needs it"))
