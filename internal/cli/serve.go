@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -94,7 +95,7 @@ type liveProject struct {
 func (p *liveProject) current(always bool) (*gate.Gate, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	stamp := fileStamp(p.gate.Project.Files)
+	stamp := fileStamp(p.gate.Project)
 	if !always && p.problem == nil && stamp == p.stamp {
 		return p.gate, nil
 	}
@@ -108,14 +109,29 @@ func (p *liveProject) current(always bool) (*gate.Gate, error) {
 	return p.gate, err
 }
 
-// fileStamp changes when a file does, or when its folder gains or loses one.
-func fileStamp(files []string) string {
-	var stamp strings.Builder
-	for _, file := range files {
-		for _, path := range []string{file, filepath.Dir(file)} {
-			if info, err := os.Stat(path); err == nil {
-				fmt.Fprintln(&stamp, path, info.Size(), info.ModTime().UnixNano())
+// fileStamp changes when one of the project's files does, or when a folder that may hold some gains or loses one.
+func fileStamp(project *config.Project) string {
+	var paths []string
+	for _, file := range project.Files {
+		paths = append(paths, file, filepath.Dir(file))
+	}
+	if project.RuleFolder != "" {
+		// A folder that cannot be read is the loader's to report.
+		_ = filepath.WalkDir(project.RuleFolder, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() {
+				return nil
 			}
+			if path != project.RuleFolder && strings.HasPrefix(entry.Name(), ".") {
+				return fs.SkipDir
+			}
+			paths = append(paths, path)
+			return nil
+		})
+	}
+	var stamp strings.Builder
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			fmt.Fprintln(&stamp, path, info.Size(), info.ModTime().UnixNano())
 		}
 	}
 	return stamp.String()

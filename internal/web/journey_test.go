@@ -168,6 +168,8 @@ func TestAPreviewShowsThePartitionWithoutItsSensitiveColumns(t *testing.T) {
 	}
 	p.write("rules/orders.yml", strings.Replace(ordersRules, "orders.csv", "orders-$[yyyymmdd].csv", 1))
 	p.expect("POST"+page+"2027-01-03", http.StatusOK, "<b>0 rows</b>")
+	p.write("orders-20270103.csv", "ds,id,city\n2027-01-02,1,"+strings.Repeat("京", 5000)+"\n")
+	p.expect("POST"+page+"2027-01-03", http.StatusOK, ">"+strings.Repeat("京", 200)+"…<")
 	p.expect("GET /api/v1/history", http.StatusOK, `"checks": []`)
 }
 
@@ -196,6 +198,12 @@ func TestTheServerFollowsTheRuleFiles(t *testing.T) {
 	p.expect("GET /", http.StatusOK, "Nothing is blocked")
 	p.write("rules/more.yml", strings.Replace(ordersRules, "订单", "returns", 1))
 	p.expect("GET /", http.StatusOK, "returns")
+	p.write("rules/team/README.txt", "")
+	for range 2 {
+		p.expect("GET /", http.StatusOK, "returns")
+	}
+	p.write("rules/team/new.yml", strings.Replace(ordersRules, "订单", "refunds", 1))
+	p.expect("GET /", http.StatusOK, "refunds")
 
 	page, err := p.command("test", "--table", "订单", "--at", "2027-01-05", "--format", "html").Output()
 	if p.check(err); !strings.HasPrefix(string(page), "<!doctype html>") || !strings.Contains(string(page), "Downstream may run") {

@@ -88,6 +88,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"join":       strings.Join,
 		"words":      func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 		"shortID":    func(id string) string { return id[:min(len(id), 8)] },
+		"clip":       clip,
 		"measured":   measured,
 		"standing":   partitionStanding,
 		"approvable": approvable,
@@ -125,6 +126,15 @@ func measured(column, metric string) []string {
 		column = ""
 	}
 	return slices.DeleteFunc([]string{column, metric}, func(name string) bool { return name == "" })
+}
+
+// clip keeps a value that is a whole document from swamping the page.
+func clip(value string) string {
+	const longest = 200
+	if runes := []rune(value); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return value
 }
 
 // axisLabel is a partition's values without their columns' names.
