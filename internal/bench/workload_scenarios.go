@@ -23,8 +23,11 @@ func scenarios() []workload {
 	tenfold.Scale = 10
 	ten := varied("keys-tenfold", tenfold, duckDB)
 	ten.peers = nil
+	// Soda's one SELECT for 2,000 checks has more columns than PostgreSQL allows.
+	wide := varied("wide", wideScenario())
+	wide.peers[0].engines = []string{duckDB}
 	return []workload{
-		varied("tpch", tpchScenario()), varied("keys", keyScenario()), ten, varied("wide", wideScenario()),
+		varied("tpch", tpchScenario()), varied("keys", keyScenario()), ten, wide,
 		varied("many-tables", manyTablesScenario()),
 		varied("hourly", eventScenario("hourly.sql", 50_000, checkedTable{
 			partition: "event_at=$[yyyy-mm-dd hh24-1/24]", filter: "event_at >= '2027-01-02 23:00:00' AND event_at < '2027-01-03 00:00:00'"})),

@@ -42,16 +42,18 @@ func tour(t *trial) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// init would join a project that it found in a folder above.
+	newProject := t.dir + "-suggested"
 	var cells []string
 	for _, s := range stops {
 		seconds, err := timed(func() error {
 			if s.fresh {
 				_ = os.RemoveAll(filepath.Dir(historyPath(t)))
-				_ = os.RemoveAll(filepath.Join(t.dir, "suggested"))
+				_ = os.RemoveAll(newProject)
 			}
 			cmd := exec.CommandContext(t.ctx, program, append(s.args, "--source", t.DSN, "--history", historyPath(t))...)
 			if cmd.Dir = t.dir; s.name == "init" {
-				cmd.Dir = filepath.Join(t.dir, "suggested")
+				cmd.Dir = newProject
 				_ = os.Mkdir(cmd.Dir, 0o755)
 			}
 			if output, err := cmd.CombinedOutput(); err != nil {
