@@ -21,7 +21,7 @@ const serveForever = "SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP; " +
 
 // StartClickHouse starts new ClickHouse servers, each of them a shard of Cluster when there are several.
 // It runs the clickhouse program on PATH, or else chDB, which has no query log and no user but
-// default, and which a failed login brings down.
+// default.
 func StartClickHouse(shards int) (servers []*Server, err error) {
 	program, err := exec.LookPath("clickhouse")
 	embedded := err != nil

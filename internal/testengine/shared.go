@@ -66,7 +66,7 @@ func (s *Shared) keep(server *Server) {
 				return
 			case <-server.exited:
 			}
-			fmt.Fprintf(os.Stderr, "%s: the server at %s died; a test of failed logins needs a private one\n",
+			fmt.Fprintf(os.Stderr, "%s: the server at %s died\n",
 				time.Now().Format(time.TimeOnly), server.DSN)
 			server.Kill()
 			if err := server.Start(); err != nil {

@@ -3,6 +3,7 @@ package testengine
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -88,5 +89,15 @@ func TestPrivateShardCanGoDown(t *testing.T) {
 	shards[1].Kill()
 	if n, err := count(shards[0].DSN, "SELECT count(*) FROM everywhere"); err == nil {
 		t.Fatalf("counted %d rows with a shard down", n)
+	}
+}
+
+func TestClickHouseAcceptsConnectionsAfterOneEndsInAnError(t *testing.T) {
+	server := PrivateClickHouse(t)
+	for range 3 {
+		if _, err := count(strings.Replace(server.DSN, "default@", "stranger@", 1), "SELECT 1"); err == nil {
+			t.Fatal("an unknown user logged in")
+		}
+		wantRows(t, server.DSN, "numbers(3)", 3)
 	}
 }
