@@ -16,6 +16,7 @@ primary_key, col: few                    => fail 3/101000 lists 5
 unique, col: sparse                      => fail 7/101000 lists 14
 unique, col: many                        => fail 30999/101000
 unique, col: name                        => fail 1/101000 lists 2
+unique, col: code                        => fail 100897
 unique, col: f                           => pass 0/101000
 unique, col: d                           => fail 5/101000
 unique, cols: [[name, part]]             => pass 0/101000
@@ -39,7 +40,7 @@ distribution, col: dense, rule: "median > 499.5" => fail 499.5`}
 			return
 		}
 		replay := s.run(t, w, newProject(t, w), "--last", "3")
-		for rule, want := range []string{"pass 0", "fail 3", "fail 7", "fail 30999", "fail 1", "pass 0", "fail 5"} {
+		for rule, want := range []string{"pass 0", "fail 3", "fail 7", "fail 30999", "fail 1", "fail 100897", "pass 0", "fail 5"} {
 			expect(t, w, "the day before", resultsOf(replay.Tables[1], rule)[0], want)
 		}
 	})

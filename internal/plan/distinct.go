@@ -93,8 +93,17 @@ func duplicatesBySortedHash(r *reader, m, present measure.Measure) measure.Value
 
 // duplicatesByHash compares real keys only where their hashes repeat: different hashes prove different keys.
 func duplicatesByHash(r *reader, m measure.Measure) measure.Value {
-	repeated := r.get(as(repeatedHashes, m)).Groups
-	if _, many := repeated[measure.NullKey]; many {
+	// A key that repeats among the first rows most likely repeats too often for a lookup.
+	many := r.varietyOf(hashOf(m.Of), measure.And(m.Where, measure.NotNull(m.Of...))) < varietyRows
+	if r.Err() != nil {
+		return measure.Value{}
+	}
+	var repeated measure.Groups
+	if !many {
+		repeated = r.get(as(repeatedHashes, m)).Groups
+		_, many = repeated[measure.NullKey]
+	}
+	if many {
 		return minus(r.get(m.Like(measure.CountOf(measure.NotNull(m.Of...)))), r.get(as(distinctApart, m)))
 	}
 	if len(repeated) == 0 {

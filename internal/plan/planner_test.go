@@ -93,24 +93,28 @@ func TestACountThatMovesIsNoticed(t *testing.T) {
 
 func TestTheKeyAndTheSizePickThePlanForDuplicates(t *testing.T) {
 	for _, c := range []struct {
-		key       measure.Expr
-		rows, max int64
-		want      string
+		key                measure.Expr
+		rows, max, variety int64
+		want               string
 	}{
-		{key, smallRows, smallRows, ""},
-		{key, 1e6, 2e6, "dense_distinct"},
-		{key, 1e6, 1e15, "repeated_hashes"},
-		{name, 1e6, 0, "repeated_hashes"},
+		{key, smallRows, smallRows, varietyRows, ""},
+		{key, 1e6, 2e6, varietyRows, "dense_distinct"},
+		{key, 1e6, 1e15, varietyRows, "repeated_hashes"},
+		{name, 1e6, 0, varietyRows, "repeated_hashes"},
+		{name, 1e6, 0, varietyRows - 1, "distinct"},
 	} {
 		p := newPlanner()
 		var shapes []string
 		for range 4 {
 			_, _ = p.Lookup(partitionOf(1), measure.Of(measure.Duplicates, c.key))
 			for _, step := range p.Next() {
-				if step.Query.Shape != sharedScan {
+				row := rowOf(step, c.rows, map[string]int64{"min": 0, "max": c.max})
+				if step.Query.Shape == "variety" {
+					row = []any{c.variety}
+				} else if step.Query.Shape != sharedScan {
 					shapes = append(shapes, step.Query.Shape)
 				}
-				if err := p.Answer(step, [][]any{rowOf(step, c.rows, map[string]int64{"min": 0, "max": c.max})}); err != nil {
+				if err := p.Answer(step, [][]any{row}); err != nil {
 					t.Fatal(err)
 				}
 			}

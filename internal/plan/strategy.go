@@ -70,6 +70,17 @@ func (r *reader) exceeds(rows int64) bool {
 	return !r.planner.direct && r.slice.Columnar && r.size(r.slice, measure.Rows()).Int64() > rows
 }
 
+// varietyOf counts the distinct values among the first varietyRows rows that meet the condition. One slice stands
+// for its whole table, so that a replay asks once.
+func (r *reader) varietyOf(value, where measure.Expr) int64 {
+	if _, ok := r.planner.probed[r.slice.Table()]; !ok {
+		r.planner.probed[r.slice.Table()] = r.slice
+	}
+	m := measure.Of(variety, value)
+	m.Where = where
+	return r.size(r.planner.probed[r.slice.Table()], m).Int64()
+}
+
 func (r *reader) traits() measure.Traits { return r.planner.traits(r.slice.Source) }
 
 // as is the measure with another kind.
@@ -100,10 +111,7 @@ func countTested(r *reader, m measure.Measure) measure.Value {
 	byValue := r.traits().TestByValue && len(columns) == 1 && columns[0].Type.Class == measure.Text &&
 		!test.Has(measure.OpUserSQL) && r.exceeds(byValueRows)
 	if byValue && test.Op != measure.OpNotIn {
-		if _, ok := r.planner.probed[r.slice.Table()]; !ok {
-			r.planner.probed[r.slice.Table()] = r.slice
-		}
-		byValue = r.size(r.planner.probed[r.slice.Table()], measure.Of(variety, measure.AsText(columns[0]))).Int64() <= fewValues
+		byValue = r.varietyOf(measure.AsText(columns[0]), measure.Expr{}) <= fewValues
 	}
 	switch {
 	case r.Err() != nil:
