@@ -2,7 +2,7 @@
 # Runs the pinned golangci-lint, which is built into the user's cache on first use.
 set -euo pipefail
 
-version=v2.12.2
+version=v2.16.0
 # The linter cannot read code that is newer than the Go that built it, so it is built with the project's.
 toolchain=$(go env GOVERSION)
 home=${XDG_CACHE_HOME:-$HOME/.cache}/dqgate/golangci-lint-$version-$toolchain

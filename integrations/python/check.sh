@@ -2,19 +2,21 @@
 # check.sh lint                  ruff on all the Python in the repository, and mypy on this package
 # check.sh test [PYTEST ARGS]    the package and the examples under real schedulers, with the binary in $DQGATE_BIN
 # check.sh lock                  pins requirements/*.in into requirements/*.txt
-# The tools live in virtual environments in the user's cache, made on first use. Needs Python 3.11 or later.
+# The tools live in virtual environments in the user's cache, made on first use. They need the Python
+# of .python-version, since Airflow and Dagster have no release for 3.15.
 set -euo pipefail
 
 package=$(cd "$(dirname "$0")" && pwd)
 repository=$(cd "$package/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dqgate
+version=$(<"$repository/.python-version")
 export UV_SYSTEM_CERTS=1 PYTHONDONTWRITEBYTECODE=1
 
 uv() {
-	local home=$cache/uv-0.14.0
+	local home=$cache/uv-0.14.1
 	if [ ! -x "$home/bin/uv" ]; then
-		python3 -m venv --clear "$home"
-		"$home/bin/pip" install --quiet uv==0.14.0
+		"python$version" -m venv --clear "$home"
+		"$home/bin/pip" install --quiet uv==0.14.1
 	fi
 	"$home/bin/uv" --quiet "$@"
 }
@@ -22,10 +24,10 @@ uv() {
 # environment NAME sets $venv to a virtual environment that holds requirements/NAME.txt.
 environment() {
 	local pins=$package/requirements/$1.txt
-	venv=$cache/python-$1-$(cksum <"$pins" | cut -d' ' -f1)
+	venv=$cache/python$version-$1-$(cksum <"$pins" | cut -d' ' -f1)
 	if [ ! -e "$venv/installed" ]; then
 		echo "Installing requirements/$1.txt into $venv" >&2
-		python3 -m venv --clear --without-pip "$venv"
+		"python$version" -m venv --clear --without-pip "$venv"
 		uv pip install --compile-bytecode --python "$venv" --requirements "$pins"
 		touch "$venv/installed"
 	fi
@@ -55,11 +57,11 @@ test)
 lock)
 	cd "$package/requirements"
 	for input in *.in; do
-		uv pip compile --universal --python-version 3.11 --no-header --no-annotate "$input" --output-file "${input%.in}.txt"
+		uv pip compile --universal --upgrade --python-version "$version" --no-header --no-annotate "$input" --output-file "${input%.in}.txt"
 	done
 	;;
 *)
-	sed -n '2,5s/^# //p' "$0" >&2
+	sed -n '2,6s/^# //p' "$0" >&2
 	exit 2
 	;;
 esac

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"dqgate/internal/result"
 )
@@ -73,14 +72,14 @@ type Problem struct {
 
 // Trial is the message of `dqgate alert test`.
 func Trial(now time.Time) Digest {
-	return Digest{ID: uuid.NewString(), Trial: true, Verdict: result.Passed, Trigger: result.Test, ScheduledAt: now, StartedAt: now, Entries: []Entry{}}
+	return Digest{ID: uuid.NewV4().String(), Trial: true, Verdict: result.Passed, Trigger: result.Test, ScheduledAt: now, StartedAt: now, Entries: []Entry{}}
 }
 
 func newDigest(run *result.Run, entries []Entry) Digest {
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	listed := min(len(entries), maxEntries)
 	return Digest{
-		ID: uuid.NewString(), RunID: run.ID, Verdict: run.Verdict, Node: run.Node, Trigger: run.Trigger,
+		ID: uuid.NewV4().String(), RunID: run.ID, Verdict: run.Verdict, Node: run.Node, Trigger: run.Trigger,
 		SchedulerRunID: run.SchedulerRunID, ScheduledAt: run.ScheduledAt, StartedAt: run.StartedAt,
 		Command: run.Command, Error: run.Error,
 		Entries: append([]Entry{}, entries[:listed]...), MoreEntries: len(entries) - listed,

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 )
 
 // ErrUncertain marks a message that may have arrived, on a channel where it must not be sent twice.
@@ -39,7 +39,7 @@ func Send(ctx context.Context, c Channel, d Digest) error {
 		case !ok:
 			return struct{}{}, backoff.Permanent(failure)
 		case again.wait > 0:
-			return struct{}{}, &backoff.RetryAfterError{Duration: again.wait}
+			return struct{}{}, backoff.RetryAfter(again.wait, failure)
 		default:
 			return struct{}{}, failure
 		}

@@ -15,8 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 // smsParameterLimit is the most characters that a template's variable takes.
@@ -36,7 +35,7 @@ func sendSMS(ctx context.Context, c Channel, d Digest) error {
 		"TemplateCode":  {c.TemplateCode},
 		"TemplateParam": {string(encode(d.smsParameters()))},
 	}.Encode(), "+", "%20")
-	header := signACS3(c, address, "SendSms", "2017-05-25", time.Now(), uuid.NewString())
+	header := signACS3(c, address, "SendSms", "2017-05-25", time.Now(), uuid.NewV4().String())
 
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})

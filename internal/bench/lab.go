@@ -44,6 +44,9 @@ func (l *lab) program(pkg string) (string, error) {
 	return path, os.WriteFile(built, nil, 0o644)
 }
 
+// peersPython is the newest Python that every peer supports.
+const peersPython = "python3.14"
+
 // venv returns the bin folder of a virtual environment that holds a peer's requirements.txt.
 func (l *lab) venv(peer string) (string, error) {
 	dir := filepath.Join(l.cache, "venv", peer)
@@ -60,7 +63,7 @@ func (l *lab) venv(peer string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := l.run("python3", "-m", "venv", "--clear", dir); err != nil {
+	if _, err := l.run(peersPython, "-m", "venv", "--clear", dir); err != nil {
 		return "", err
 	}
 	if _, err := l.run(filepath.Join(bin, "pip"), "install", "--quiet", "--requirement", requirements); err != nil {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 
 	"dqgate/internal/history"
 	"dqgate/internal/partition"
@@ -81,7 +81,7 @@ func (g *Gate) attemptWithRetries(ctx context.Context, j *job, pool *scan.Pool) 
 	case limited.Err() != nil:
 		err = fmt.Errorf("timed out after %s; the query was slow, or waited for a lock", partition.Duration(timeout))
 	}
-	a.abandon(err)
+	a.abandon(backoff.LastError(err))
 	return a, statements
 }
 

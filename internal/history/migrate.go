@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/mattn/go-sqlite3"
 	"github.com/pressly/goose/v3"
@@ -61,7 +61,7 @@ func (s *Store) prepare(ctx context.Context, create bool) error {
 		}
 		return none, err
 	}, backoff.WithBackOff(pause), backoff.WithMaxElapsedTime(lockWait))
-	return err
+	return backoff.LastError(err)
 }
 
 // version is 0 for a database that holds no history.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 
 	"dqgate/internal/measure"

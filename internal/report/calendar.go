@@ -120,7 +120,7 @@ func (p *page) calendar(partitions []result.Table, strips []strip) {
 		for _, s := range block {
 			axis.WriteString(pad(s.label, max(c.size, len(s.places))+1))
 		}
-		p.line(strings.Repeat(" ", names+4) + p.dim.Render(strings.TrimSpace(axis.String())))
+		p.line(strings.Repeat(" ", names+4) + p.dim.Styled(strings.TrimSpace(axis.String())))
 		for _, s := range strips {
 			var line strings.Builder
 			for _, group := range block {
@@ -190,7 +190,7 @@ func verdictMark(v result.Verdict) mark {
 // signs are the marks in their colours.
 func (p *page) signs() (signs [markCount]string) {
 	for m, sign := range markSigns {
-		signs[m] = p.statusStyle(markStatuses[m]).Reverse(mark(m) == markBlock).Render(sign)
+		signs[m] = p.statusStyle(markStatuses[m]).Reverse(mark(m) == markBlock).Styled(sign)
 	}
 	return signs
 }
@@ -200,11 +200,11 @@ func (p *page) legend(used [markCount]int, more ...string) {
 	var parts []string
 	for m, sign := range p.signs() {
 		if used[m] > 0 && mark(m) != markNone {
-			parts = append(parts, sign+" "+p.dim.Render(markMeanings[m]))
+			parts = append(parts, sign+" "+p.dim.Styled(markMeanings[m]))
 		}
 	}
 	for _, text := range more {
-		parts = append(parts, p.dim.Render("("+text+")"))
+		parts = append(parts, p.dim.Styled("("+text+")"))
 	}
 	p.flow("  ", parts, "   ")
 	p.gap()
@@ -212,7 +212,7 @@ func (p *page) legend(used [markCount]int, more ...string) {
 
 // verdictStrip is the line for the partitions as a whole.
 func (p *page) verdictStrip(partitions []result.Table) (s strip, counts [markCount]int) {
-	s.name = p.bold.Render("verdict")
+	s.name = p.bold.Styled("verdict")
 	signs := p.signs()
 	for _, t := range partitions {
 		m := verdictMark(t.Verdict)
@@ -228,6 +228,6 @@ func (p *page) rangeHeading(partitions []result.Table) {
 	if len(partitions) > 1 {
 		text += " to " + partitionName(last)
 	}
-	p.wrap(p.bold.Render(Clean(first.Name))+"  ", text)
+	p.wrap(p.bold.Styled(Clean(first.Name))+"  ", text)
 	p.gap()
 }

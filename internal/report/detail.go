@@ -211,7 +211,7 @@ func (p *page) details(indent string, all []detail) {
 		labels = max(labels, width(d.label))
 	}
 	for _, d := range all {
-		prefix := indent + p.dim.Render(pad(d.label, labels)) + "  "
+		prefix := indent + p.dim.Styled(pad(d.label, labels)) + "  "
 		switch {
 		case len(d.sql) > 0:
 			// SQL is never wrapped or cut: it has to survive a copy and paste.

@@ -102,7 +102,7 @@ func (p *page) valueGrid(partitions []result.Table, rows []ruleRow) bool {
 			case m == markPass:
 				line = append(line, shortValue(*r)+"  ")
 			default:
-				line = append(line, p.statusStyle(markStatuses[m]).Render(shortValue(*r))+" "+signs[m])
+				line = append(line, p.statusStyle(markStatuses[m]).Styled(shortValue(*r))+" "+signs[m])
 			}
 		}
 		table = append(table, line)
@@ -156,7 +156,7 @@ func (p *page) frequencies(rows []ruleRow) {
 		}
 	}
 	if len(quiet) > 0 {
-		p.wrap("  "+p.green.Render("always passed")+"  ", List(quiet, mostNames))
+		p.wrap("  "+p.green.Styled("always passed")+"  ", List(quiet, mostNames))
 	}
 	p.gap()
 }
@@ -173,7 +173,7 @@ func (p *page) frequencyTable(rows []ruleRow, format func(n, of int) string) []s
 	for _, row := range rows {
 		line := []string{cut(row.name, p.Width/3)}
 		if row.latest.Disabled {
-			line[0] += p.dim.Render(" (disabled)")
+			line[0] += p.dim.Styled(" (disabled)")
 		}
 		ran := len(row.cells) - row.counts[markNone]
 		if row.latest.Kind == "not_empty" {
@@ -181,9 +181,9 @@ func (p *page) frequencyTable(rows []ruleRow, format func(n, of int) string) []s
 		}
 		for _, m := range marks {
 			if n := row.counts[m]; n == 0 {
-				line = append(line, p.dim.Render("0"))
+				line = append(line, p.dim.Styled("0"))
 			} else {
-				line = append(line, p.statusStyle(markStatuses[m]).Render(format(n, ran)))
+				line = append(line, p.statusStyle(markStatuses[m]).Styled(format(n, ran)))
 			}
 		}
 		table = append(table, append(line, valueRange(row.cells, shortValue)))
@@ -228,7 +228,7 @@ func (p *page) replayConclusion(run *result.Run) {
 	if n := with[markError]; n > 0 {
 		text += " " + Count(n) + " could not be checked."
 	}
-	p.line(p.bold.Render(text))
+	p.line(p.bold.Styled(text))
 }
 
 func verdictCounts(counts [markCount]int) string {

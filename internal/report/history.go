@@ -44,12 +44,12 @@ const ScoreMetric = "q_score"
 // HistoryText lists runs, oldest first so that the newest is next to the prompt, and then draws the trends.
 func HistoryText(w io.Writer, past Past, opts Options) error {
 	p := newPage(opts)
-	rows, align := past.runTable(func(v result.Verdict) string { return p.verdictStyle(v).Render(Clean(string(v))) })
+	rows, align := past.runTable(func(v result.Verdict) string { return p.verdictStyle(v).Styled(Clean(string(v))) })
 	rows[0] = p.heading(rows[0]...)
 	slices.Reverse(rows[1:])
 	// A narrow terminal loses the columns that `history RUN_ID` shows anyway.
 	for _, name := range []string{"trigger", "node", "rows", "q_score", "started"} {
-		if i := slices.Index(rows[0], p.dim.Render(name)); i >= 0 && !p.fits(columns(align, rows)) {
+		if i := slices.Index(rows[0], p.dim.Styled(name)); i >= 0 && !p.fits(columns(align, rows)) {
 			align = align[:i] + align[i+1:]
 			for n := range rows {
 				rows[n] = slices.Delete(rows[n], i, i+1)
@@ -62,11 +62,11 @@ func HistoryText(w io.Writer, past Past, opts Options) error {
 		p.hang("", columns(align, rows))
 	}
 	if past.More {
-		p.line(p.dim.Render("These are the latest " + Count(len(past.Runs)) + "; --limit shows more."))
+		p.line(p.dim.Styled("These are the latest " + Count(len(past.Runs)) + "; --limit shows more."))
 	}
 	for _, trend := range past.Trends {
 		p.gap()
-		p.wrap(p.bold.Render(Clean(trend.Table))+"  ", trend.span())
+		p.wrap(p.bold.Styled(Clean(trend.Table))+"  ", trend.span())
 		rows := trend.table(p.sparkline)
 		rows[0] = p.heading(rows[0]...)
 		for len(rows[0]) > 3 && !p.fits(columns("llr", rows)) {
@@ -158,7 +158,7 @@ func (p *page) sparkline(l Line) string {
 	var text strings.Builder
 	for i, bar := range []rune(Sparkline(l.Values)) {
 		if i < len(l.Statuses) && l.Statuses[i].Troubled() {
-			text.WriteString(p.statusStyle(l.Statuses[i]).Render(string(bar)))
+			text.WriteString(p.statusStyle(l.Statuses[i]).Styled(string(bar)))
 		} else {
 			text.WriteRune(bar)
 		}

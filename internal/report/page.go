@@ -8,9 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/muesli/termenv"
 
 	"dqgate/internal/result"
 )
@@ -58,8 +56,8 @@ func cleanLines(text string) []string {
 type page struct {
 	Options
 	text                                 strings.Builder
-	plain, bold, dim                     lipgloss.Style
-	green, yellow, red, magenta, pending lipgloss.Style
+	plain, bold, dim                     ansi.Style
+	green, yellow, red, magenta, pending ansi.Style
 }
 
 func newPage(opts Options) *page {
@@ -67,18 +65,14 @@ func newPage(opts Options) *page {
 		opts.Width = 100
 	}
 	opts.Width = max(opts.Width, 40)
-	// A renderer with a fixed profile never asks the terminal anything.
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(termenv.Ascii)
+	p := &page{Options: opts}
 	if opts.Color {
-		renderer.SetColorProfile(termenv.ANSI)
+		colour := p.plain.ForegroundColor
+		p.bold, p.dim = p.plain.Bold(), p.plain.Faint()
+		p.green, p.yellow, p.pending = colour(ansi.Green), colour(ansi.Yellow), colour(ansi.Cyan)
+		p.red, p.magenta = colour(ansi.Red).Bold(), colour(ansi.Magenta).Bold()
 	}
-	plain := renderer.NewStyle().TabWidth(lipgloss.NoTabConversion)
-	colour := func(code lipgloss.Color) lipgloss.Style { return plain.Foreground(code) }
-	return &page{
-		Options: opts, plain: plain, bold: plain.Bold(true), dim: plain.Faint(true),
-		red: colour("1").Bold(true), green: colour("2"), yellow: colour("3"), magenta: colour("5").Bold(true), pending: colour("6"),
-	}
+	return p
 }
 
 func (p *page) writeTo(w io.Writer) error {
@@ -129,7 +123,7 @@ func (p *page) flow(prefix string, words []string, space string) {
 	p.hang(prefix, lines)
 }
 
-func (p *page) statusStyle(status result.Status) lipgloss.Style {
+func (p *page) statusStyle(status result.Status) ansi.Style {
 	switch status {
 	case result.Pass:
 		return p.green
@@ -144,7 +138,7 @@ func (p *page) statusStyle(status result.Status) lipgloss.Style {
 	}
 }
 
-func (p *page) verdictStyle(verdict result.Verdict) lipgloss.Style {
+func (p *page) verdictStyle(verdict result.Verdict) ansi.Style {
 	switch verdict {
 	case result.Passed:
 		return p.green
@@ -158,14 +152,14 @@ func (p *page) verdictStyle(verdict result.Verdict) lipgloss.Style {
 }
 
 func (p *page) verdict(verdict result.Verdict) string {
-	return p.verdictStyle(verdict).Bold(true).Render(verdictWord(verdict))
+	return slices.Concat(p.verdictStyle(verdict), p.bold).Styled(verdictWord(verdict))
 }
 
 // heading dims the cells of a table's first row.
 func (p *page) heading(cells ...string) []string {
 	styled := make([]string, len(cells))
 	for i, cell := range cells {
-		styled[i] = p.dim.Render(cell)
+		styled[i] = p.dim.Styled(cell)
 	}
 	return styled
 }
@@ -220,7 +214,7 @@ func (o Options) most(digest int) int {
 func Passage(w io.Writer, title, text string, opts Options) error {
 	p := newPage(opts)
 	if title != "" {
-		p.line(p.dim.Render("──") + " " + p.bold.Render(title) + " " + p.dim.Render(strings.Repeat("─", max(2, min(p.Width, 80)-width(title)-4))))
+		p.line(p.dim.Styled("──") + " " + p.bold.Styled(title) + " " + p.dim.Styled(strings.Repeat("─", max(2, min(p.Width, 80)-width(title)-4))))
 	}
 	if text != "" {
 		p.wrap("", Clean(text))

@@ -54,7 +54,7 @@ const mostFields = 5
 
 // scores shows the table's q_score, and the fields that lower it.
 func (p *page) scores(t result.Table) {
-	p.wrap("  "+p.dim.Render(pad("q_score", statusWidth)), scoreWords(t))
+	p.wrap("  "+p.dim.Styled(pad("q_score", statusWidth)), scoreWords(t))
 	var shown []result.Field
 	var perfect []string
 	for _, f := range t.Fields {
@@ -71,7 +71,7 @@ func (p *page) scores(t result.Table) {
 		rows[0] = p.heading(rows[0]...)
 		p.hang(indent, columns("lrrrrrr", rows[:1+most]))
 		if most < len(shown) {
-			p.line(indent + p.dim.Render("and "+Count(len(shown)-most)+" more below 1.000"))
+			p.line(indent + p.dim.Styled("and "+Count(len(shown)-most)+" more below 1.000"))
 		}
 	}
 	if len(perfect) > 0 {

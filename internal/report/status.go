@@ -65,8 +65,8 @@ func StatusJSON(w io.Writer, standings []Standing) error {
 func StatusText(w io.Writer, standings []Standing, opts Options) error {
 	p := newPage(opts)
 	for _, s := range standings {
-		heading := p.bold.Render(Clean(s.Name)) + "  " + partitionName(s.Table) + "  " +
-			p.verdictStyle(s.Verdict).Bold(true).Render(verdictWord(result.Verdict(s.Status)))
+		heading := p.bold.Styled(Clean(s.Name)) + "  " + partitionName(s.Table) + "  " +
+			slices.Concat(p.verdictStyle(s.Verdict), p.bold).Styled(verdictWord(result.Verdict(s.Status)))
 		var facts []string
 		if s.RunID != "" {
 			facts = append(facts, "run "+Clean(s.RunID))
@@ -74,7 +74,7 @@ func StatusText(w io.Writer, standings []Standing, opts Options) error {
 		if s.QScore != nil {
 			facts = append(facts, "q_score "+Score(s.QScore))
 		}
-		p.line(heading + "  " + p.dim.Render(strings.Join(facts, " · ")))
+		p.line(heading + "  " + p.dim.Styled(strings.Join(facts, " · ")))
 		if reason := s.Reason(); reason != "" {
 			p.wrap("  ", reason)
 		}
@@ -87,9 +87,9 @@ func StatusText(w io.Writer, standings []Standing, opts Options) error {
 	}
 	run := StatusRun(standings)
 	if run.Verdict == result.Errored && !slices.ContainsFunc(standings, func(s Standing) bool { return s.Status == string(result.Errored) }) {
-		p.line(p.bold.Render("Downstream must wait for a run of the gate."))
+		p.line(p.bold.Styled("Downstream must wait for a run of the gate."))
 	} else {
-		p.line(p.bold.Render(Conclusion(run)))
+		p.line(p.bold.Styled(Conclusion(run)))
 	}
 	return p.writeTo(w)
 }
@@ -104,7 +104,7 @@ func Recorded(w io.Writer, run *result.Run, opts Options) error {
 	if run.SchedulerRunID != "" {
 		facts = append(facts, "scheduler's run "+run.SchedulerRunID)
 	}
-	p.wrap(p.bold.Render("run "+Clean(run.ID))+"  ", Clean(strings.Join(facts, ", ")))
+	p.wrap(p.bold.Styled("run "+Clean(run.ID))+"  ", Clean(strings.Join(facts, ", ")))
 	p.gap()
 	if len(byTable(run)) < len(run.Tables) && !opts.Verbose {
 		p.summary(run)

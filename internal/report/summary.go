@@ -37,7 +37,7 @@ func (p *page) summary(run *result.Run) {
 	}
 	p.runNotes(run)
 	_, counts := p.verdictStrip(run.Tables)
-	p.line(p.dim.Render(fmt.Sprintf("%s: %s · %s · exit %d",
+	p.line(p.dim.Styled(fmt.Sprintf("%s: %s · %s · exit %d",
 		Plural(len(run.Tables), "partition"), cmp.Or(verdictCounts(counts), "none"), Duration(run.Seconds), run.ExitCode())))
 	p.conclusion(run)
 }
@@ -85,11 +85,11 @@ func (p *page) incidents(partitions []result.Table) {
 	slices.SortStableFunc(shown, func(a, b incident) int { return a.first.Period.Compare(b.first.Period) })
 	names := ruleNames(partitions...)
 	for _, in := range shown {
-		when := p.bold.Render(partitionName(in.first))
+		when := p.bold.Styled(partitionName(in.first))
 		if in.length > 1 {
 			when += " and the next " + Count(in.length-1) + ", to " + partitionName(in.last)
 		}
-		p.line("  " + pad(p.verdictStyle(in.first.Verdict).Render(verdictWord(in.first.Verdict))+" ", statusWidth) + when)
+		p.line("  " + pad(p.verdictStyle(in.first.Verdict).Styled(verdictWord(in.first.Verdict))+" ", statusWidth) + when)
 		most := min(len(in.causes), p.most(mostCauses))
 		for _, same := range in.causes[:most] {
 			p.wrap(indent, List(namesOf(same, names), 3)+": "+message(same[0]))
@@ -105,7 +105,7 @@ func (p *page) incidents(partitions []result.Table) {
 		hidden += in.length
 	}
 	if hidden > 0 {
-		p.line("  " + p.dim.Render("and "+Plural(hidden, "other partition")+"; --verbose lists them"))
+		p.line("  " + p.dim.Styled("and "+Plural(hidden, "other partition")+"; --verbose lists them"))
 	}
 	p.gap()
 }
@@ -120,7 +120,7 @@ func (p *page) scoreRange(partitions []result.Table) {
 		if Score(lowest.QScore) != Score(newest.QScore) {
 			parts = append(parts, "lowest "+Score(lowest.QScore)+" in "+partitionName(lowest))
 		}
-		p.wrap("  "+p.dim.Render(pad("q_score", statusWidth)), strings.Join(parts, "; "))
+		p.wrap("  "+p.dim.Styled(pad("q_score", statusWidth)), strings.Join(parts, "; "))
 	}
 	p.gap()
 }

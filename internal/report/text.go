@@ -37,12 +37,12 @@ func (p *page) run(run *result.Run) {
 	if run.ID != "" && run.Trigger != result.Test {
 		facts = append(facts, "run "+Clean(run.ID))
 	}
-	p.line(p.dim.Render(strings.Join(facts, " · ")))
+	p.line(p.dim.Styled(strings.Join(facts, " · ")))
 	p.conclusion(run)
 }
 
 func (p *page) conclusion(run *result.Run) {
-	p.line(p.verdict(run.Verdict) + "  " + p.bold.Render(Conclusion(run)))
+	p.line(p.verdict(run.Verdict) + "  " + p.bold.Styled(Conclusion(run)))
 }
 
 func verdictRank(v result.Verdict) int {
@@ -51,8 +51,8 @@ func verdictRank(v result.Verdict) int {
 
 // table writes one partition. told maps each error that has been spelt out to the table where it was.
 func (p *page) table(t result.Table, told map[string]string) {
-	heading := p.bold.Render(Clean(t.Name)) + "  " + partitionName(t) + "  " + p.verdict(t.Verdict)
-	p.line(heading + "  " + p.dim.Render(strings.Join(tableFacts(t), " · ")))
+	heading := p.bold.Styled(Clean(t.Name)) + "  " + partitionName(t) + "  " + p.verdict(t.Verdict)
+	p.line(heading + "  " + p.dim.Styled(strings.Join(tableFacts(t), " · ")))
 	names := ruleNames(t)
 	var passed []result.Result
 	for _, same := range byCause(t.Results) {
@@ -67,9 +67,9 @@ func (p *page) table(t result.Table, told map[string]string) {
 		}
 		p.gap()
 		if len(same) == 1 {
-			p.line(p.status(r) + p.bold.Render(Clean(r.ID)) + "  " + p.dim.Render(subject(r)))
+			p.line(p.status(r) + p.bold.Styled(Clean(r.ID)) + "  " + p.dim.Styled(subject(r)))
 		} else {
-			p.wrap(p.status(r), p.bold.Render(Plural(len(same), "rule")+" could not be checked:")+" "+List(namesOf(same, names), p.most(5)))
+			p.wrap(p.status(r), p.bold.Styled(Plural(len(same), "rule")+" could not be checked:")+" "+List(namesOf(same, names), p.most(5)))
 			r = result.Result{Status: r.Status, Message: r.Message, Hint: r.Hint}
 		}
 		if where, ok := told[r.Message]; ok && r.Status == result.Error {
@@ -99,7 +99,7 @@ func (p *page) status(r result.Result) string {
 	if r.Status == result.Fail && !r.Blocks() {
 		style = p.yellow
 	}
-	return "  " + pad(style.Render(strings.ToUpper(Clean(string(r.Status)))), statusWidth)
+	return "  " + pad(style.Styled(strings.ToUpper(Clean(string(r.Status)))), statusWidth)
 }
 
 func (p *page) passes(passed []result.Result, names map[resultKey]string) {

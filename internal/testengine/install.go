@@ -56,7 +56,7 @@ func installChDB() (string, error) {
 	for _, step := range [][]string{
 		{"npm", "pack", "--loglevel=error", "@chdb/lib-" + platform + "@" + chDBVersion},
 		{"tar", "-xzf", "chdb-lib-" + platform + "-" + chDBVersion + ".tgz", "package/libchdb.so"},
-		{"cc", fmt.Sprintf("-DLIBRARY=%q", filepath.Join(home, "libchdb.so")), "-rdynamic", "-o", "package/chdb", "-x", "c", "-", "-ldl"},
+		{"cc", "-std=c23", fmt.Sprintf("-DLIBRARY=%q", filepath.Join(home, "libchdb.so")), "-rdynamic", "-o", "package/chdb", "-x", "c", "-", "-ldl"},
 	} {
 		cmd := exec.Command(step[0], step[1:]...)
 		cmd.Dir, cmd.Stdin = staging, strings.NewReader(chDBMain)

@@ -11,7 +11,7 @@
 #include <sys/prctl.h>
 
 // Unlocks the library's static mutexes that this thread holds. They have no symbols, so they are found by their owner.
-static int unlock_own(struct dl_phdr_info *object, size_t size, void *unused) {
+static int unlock_own(struct dl_phdr_info *object, size_t, void *) {
     const pid_t self = gettid();
     for (int i = 0; strcmp(object->dlpi_name, LIBRARY) == 0 && i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
@@ -36,7 +36,7 @@ void abort(void) {
     prctl(PR_GET_NAME, thread);
     if (strcmp(thread, "TCPHandler") == 0) {
         // It holds the error handler's lock, without which no new connection is accepted.
-        dl_iterate_phdr(unlock_own, NULL);
+        dl_iterate_phdr(unlock_own, nullptr);
         for (;;) {
             pause();
         }
@@ -49,8 +49,8 @@ void abort(void) {
 
 int main(int argc, char **argv) {
     void *library = dlopen(LIBRARY, RTLD_NOW);
-    void *(*query)(int, char **) = library ? dlsym(library, "chdb_query_cmdline") : NULL;
-    const char *(*error_of)(void *) = query ? dlsym(library, "chdb_result_error") : NULL;
+    void *(*query)(int, char **) = library ? dlsym(library, "chdb_query_cmdline") : nullptr;
+    const char *(*error_of)(void *) = query ? dlsym(library, "chdb_result_error") : nullptr;
     if (!error_of) {
         fprintf(stderr, "%s\n", dlerror());
         return 1;
@@ -60,5 +60,5 @@ int main(int argc, char **argv) {
     if (error) {
         fprintf(stderr, "%s\n", error);
     }
-    return error != NULL;
+    return error != nullptr;
 }

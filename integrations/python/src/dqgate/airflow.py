@@ -1,7 +1,5 @@
 """The gate in Airflow 3: as a task, as the end of another task, and as a sensor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any

@@ -1,7 +1,5 @@
 """Starts the binary and reads its answer."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os
