@@ -28,7 +28,7 @@ type dialect struct {
 
 // New returns the dialect.
 func New() dialects.Dialect {
-	return dialect{session: new(atomic.Pointer[session]), Syntax: dialects.Syntax{Backslashes: true, Quotes: "'\"`", LineComments: []string{"# ", "#!", "//"}}}
+	return dialect{session: new(atomic.Pointer[session]), Backslashes: true, Quotes: "'\"`", LineComments: []string{"# ", "#!", "//"}}
 }
 
 func (dialect) Name() string { return "clickhouse" }

@@ -24,7 +24,7 @@ type dialect struct {
 }
 
 // New returns the dialect.
-func New() dialects.Dialect { return dialect{Syntax: dialects.Syntax{Quotes: `'"`}} }
+func New() dialects.Dialect { return dialect{Quotes: `'"`} }
 
 func (dialect) Name() string { return "postgres" }
 

@@ -159,5 +159,5 @@ func (l *loader) display(path string) string {
 }
 
 func (l *loader) fileProblem(path, message, hint string) yamlfile.Problem {
-	return yamlfile.Problem{Position: yamlfile.Position{File: l.display(path)}, Message: message, Hint: hint}
+	return yamlfile.Problem{File: l.display(path), Message: message, Hint: hint}
 }

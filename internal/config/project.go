@@ -183,6 +183,6 @@ type problemAt func(message, hint string) yamlfile.Problem
 
 func flagProblem(flag string) problemAt {
 	return func(message, hint string) yamlfile.Problem {
-		return yamlfile.Problem{Position: yamlfile.Position{File: flag}, Message: message, Hint: hint}
+		return yamlfile.Problem{File: flag, Message: message, Hint: hint}
 	}
 }

@@ -76,7 +76,7 @@ func createFile(kind, path string, format Format, columns []column) (*file, erro
 	if err != nil {
 		return nil, err
 	}
-	f := &file{Export: result.Export{Kind: kind, Path: path}}
+	f := &file{Kind: kind, Path: path}
 	if f.staged, err = staged.Create(path); err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func JUnit(w io.Writer, run *result.Run) error { return JUnitOf(w, run) }
 
 // JUnitOf is JUnit for several runs in one report.
 func JUnitOf(w io.Writer, runs ...*result.Run) error {
-	report := junitReport{junitCounts: junitCounts{Name: "dqgate"}}
+	report := junitReport{Name: "dqgate"}
 	seconds := 0.0
 	for _, run := range runs {
 		seconds += run.Seconds
@@ -97,9 +97,9 @@ func junitSeconds(seconds float64) string { return strconv.FormatFloat(seconds, 
 // runSuite holds what can go wrong outside any rule.
 func runSuite(run *result.Run) junitSuite {
 	suite := junitSuite{
-		junitCounts: junitCounts{Name: "run", Time: junitSeconds(0)},
-		Properties:  []junitProperty{{"run_id", Clean(run.ID)}, {"verdict", string(run.Verdict)}},
-		Output:      plainDetails(runNotes(run)) + Conclusion(run),
+		Name: "run", Time: junitSeconds(0),
+		Properties: []junitProperty{{"run_id", Clean(run.ID)}, {"verdict", string(run.Verdict)}},
+		Output:     plainDetails(runNotes(run)) + Conclusion(run),
 	}
 	for _, d := range run.Domains {
 		suite.Properties = append(suite.Properties, junitProperty{"q_score." + Clean(d.Name), Score(&d.QScore)})
@@ -120,9 +120,9 @@ func runSuite(run *result.Run) junitSuite {
 func tableSuite(t result.Table) junitSuite {
 	name := Clean(t.Name + " " + t.Partition)
 	suite := junitSuite{
-		junitCounts: junitCounts{Name: name, Time: junitSeconds(t.Seconds)},
-		Properties:  []junitProperty{{"partition", Clean(t.Partition)}, {"verdict", string(t.Verdict)}, {"q_score", Score(t.QScore)}},
-		Output:      plainDetails(tableNotes(t)),
+		Name: name, Time: junitSeconds(t.Seconds),
+		Properties: []junitProperty{{"partition", Clean(t.Partition)}, {"verdict", string(t.Verdict)}, {"q_score", Score(t.QScore)}},
+		Output:     plainDetails(tableNotes(t)),
 	}
 	for _, f := range t.Fields {
 		prefix := "q_score." + Clean(f.Name)

@@ -32,7 +32,7 @@ func viewRun(p page, run *result.Run) wholeRun {
 
 // WriteReport writes a run as one HTML page that needs no other file, script or server.
 func WriteReport(w io.Writer, run *result.Run) error {
-	p := page{Title: "Data quality report", Bare: true, Project: Project{Zone: run.ScheduledAt.Location()}}
+	p := page{Title: "Data quality report", Bare: true, Zone: run.ScheduledAt.Location()}
 	p.Data = viewRun(p, run)
 	return writePage(w, "report", p)
 }

@@ -29,7 +29,7 @@ func Read(path string) ([]*Node, Problems) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return nil, Problems{{Position: Position{File: path}, Message: "cannot read it: " + err.Error()}}
+		return nil, Problems{{File: path, Message: "cannot read it: " + err.Error()}}
 	}
 	return Parse(path, data)
 }
