@@ -1,7 +1,7 @@
 """Three ways to gate the project in ../scheduled. Point AIRFLOW__CORE__DAGS_FOLDER at this folder."""
 
 import subprocess
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from airflow.sdk import DAG, get_current_context, task
@@ -10,7 +10,7 @@ from dqgate import Gate
 from dqgate.airflow import GateOperator, GateSensor, gate_after, scheduled_time
 
 PROJECT = Path(__file__).resolve().parent.parent / "scheduled"
-START = datetime(2026, 3, 1, tzinfo=timezone.utc)
+START = datetime(2026, 3, 1, tzinfo=UTC)
 gate = Gate(config=PROJECT / "dqgate.yml")
 
 
