@@ -190,7 +190,11 @@ func verdictMark(v result.Verdict) mark {
 // signs are the marks in their colours.
 func (p *page) signs() (signs [markCount]string) {
 	for m, sign := range markSigns {
-		signs[m] = p.statusStyle(markStatuses[m]).Reverse(mark(m) == markBlock).Styled(sign)
+		style := p.statusStyle(markStatuses[m])
+		if p.Color && mark(m) == markBlock {
+			style = slices.Clip(style).Reverse(true)
+		}
+		signs[m] = style.Styled(sign)
 	}
 	return signs
 }
