@@ -191,8 +191,8 @@ func verdictMark(v result.Verdict) mark {
 func (p *page) signs() (signs [markCount]string) {
 	for m, sign := range markSigns {
 		style := p.statusStyle(markStatuses[m])
-		if p.Color && mark(m) == markBlock {
-			style = slices.Clip(style).Reverse(true)
+		if mark(m) == markBlock {
+			style = slices.Concat(style, p.reversed)
 		}
 		signs[m] = style.Styled(sign)
 	}

@@ -56,7 +56,7 @@ func cleanLines(text string) []string {
 type page struct {
 	Options
 	text                                 strings.Builder
-	plain, bold, dim                     ansi.Style
+	plain, bold, dim, reversed           ansi.Style
 	green, yellow, red, magenta, pending ansi.Style
 }
 
@@ -68,7 +68,7 @@ func newPage(opts Options) *page {
 	p := &page{Options: opts}
 	if opts.Color {
 		colour := p.plain.ForegroundColor
-		p.bold, p.dim = p.plain.Bold(), p.plain.Faint()
+		p.bold, p.dim, p.reversed = p.plain.Bold(), p.plain.Faint(), p.plain.Reverse(true)
 		p.green, p.yellow, p.pending = colour(ansi.Green), colour(ansi.Yellow), colour(ansi.Cyan)
 		p.red, p.magenta = colour(ansi.Red).Bold(), colour(ansi.Magenta).Bold()
 	}
