@@ -2,8 +2,8 @@
 # check.sh lint                  ruff on all the Python in the repository, and mypy on this package
 # check.sh test [PYTEST ARGS]    the package and the examples under real schedulers, with the binary in $DQGATE_BIN
 # check.sh lock                  pins requirements/*.in into requirements/*.txt
-# The tools live in virtual environments in the user's cache, made on first use. They need the Python
-# of .python-version, since Airflow and Dagster have no release for 3.15.
+# The tools live in virtual environments in the user's cache, made on first use. uv finds or fetches
+# the Python of .python-version, since Airflow and Dagster have no release for 3.15.
 set -euo pipefail
 
 package=$(cd "$(dirname "$0")" && pwd)
@@ -15,7 +15,7 @@ export UV_SYSTEM_CERTS=1 PYTHONDONTWRITEBYTECODE=1
 uv() {
 	local home=$cache/uv-0.14.1
 	if [ ! -x "$home/bin/uv" ]; then
-		"python$version" -m venv --clear "$home"
+		python3 -m venv --clear "$home"
 		"$home/bin/pip" install --quiet uv==0.14.1
 	fi
 	"$home/bin/uv" --quiet "$@"
@@ -27,7 +27,7 @@ environment() {
 	venv=$cache/python$version-$1-$(cksum <"$pins" | cut -d' ' -f1)
 	if [ ! -e "$venv/installed" ]; then
 		echo "Installing requirements/$1.txt into $venv" >&2
-		"python$version" -m venv --clear --without-pip "$venv"
+		uv venv --clear --no-project --python "$version" "$venv"
 		uv pip install --compile-bytecode --python "$venv" --requirements "$pins"
 		touch "$venv/installed"
 	fi
